@@ -1,0 +1,1 @@
+"""The `fer-ros` command, one module a subcommand."""
