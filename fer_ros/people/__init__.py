@@ -1,0 +1,1 @@
+"""Who is who: identities, enrolled people, and who faces whom."""
