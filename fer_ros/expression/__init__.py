@@ -1,0 +1,1 @@
+"""From avatars to expressions: descriptors, classifier, fusion, episodes."""

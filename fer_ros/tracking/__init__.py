@@ -1,0 +1,1 @@
+"""Following each head: shape, interest points, likelihood, particle filter, refinement."""

@@ -1,0 +1,59 @@
+"""The six numbers that place a head in a picture.
+
+A state is (u, v, log scale, tilt, turn, spin). The middle of the face lies at pixel (u, v), with
+`scale` pixels to a metre. Rotations are in the frame of the ray through that pixel (x right, y
+down, z away): first a swing by the rotation vector (tilt, turn, 0), then a spin about the ray.
+Turning the picture changes only the spin, and no pose in sight is singular.
+"""
+
+import math
+
+import numpy as np
+
+from fer_ros.kernel import kernel
+from fer_ros.results import Floats
+
+U, V, LOG_SCALE, TILT, TURN, SPIN = range(6)
+
+FACE_AXES = np.array([[0.0, 1.0, 0.0], [0.0, 0.0, -1.0], [-1.0, 0.0, 0.0]])
+"""Columns: the REP-103 axes of a frontal face (out, its left, up) in the ray's frame."""
+
+
+@kernel
+def rotation(state: Floats) -> Floats:
+    """The 3 x 3 rotation of a state."""
+    angle = math.hypot(state[TILT], state[TURN]) + 1e-12
+    x, y = state[TILT] / angle, state[TURN] / angle
+    cos, sin = math.cos(angle), math.sin(angle)
+    c, s = math.cos(state[SPIN]), math.sin(state[SPIN])
+    first = (cos + x * x * (1 - cos), x * y * (1 - cos), y * sin)
+    second = (x * y * (1 - cos), cos + y * y * (1 - cos), -x * sin)
+    matrix = np.empty((3, 3))
+    for i in range(3):
+        matrix[0, i] = c * first[i] - s * second[i]
+        matrix[1, i] = s * first[i] + c * second[i]
+    matrix[2, 0], matrix[2, 1], matrix[2, 2] = -y * sin, x * sin, cos
+    return matrix
+
+
+def swing_and_spin(matrix: Floats) -> tuple[float, float, float]:
+    """The (tilt, turn, spin) of a rotation."""
+    x, y, z = matrix[2]
+    size = math.atan2(math.hypot(x, y), z) / (math.hypot(x, y) + 1e-12)
+    spin = math.atan2(matrix[1, 0] - matrix[0, 1], matrix[0, 0] + matrix[1, 1])
+    return y * size, -x * size, spin
+
+
+def angles(matrix: Floats) -> tuple[float, float, float]:
+    """The (yaw, pitch, roll) of a rotation in the ray's frame, in degrees."""
+    yaw = math.atan2(-matrix[0, 2], matrix[2, 2])
+    pitch = math.atan2(-matrix[1, 2], math.hypot(matrix[0, 2], matrix[2, 2]))
+    roll = math.atan2(-matrix[1, 0], matrix[1, 1])
+    return math.degrees(yaw), math.degrees(pitch), math.degrees(roll)
+
+
+def from_angles(yaw: float, pitch: float, roll: float) -> Floats:
+    """The rotation in the ray's frame for angles in degrees."""
+    turns = np.zeros((3, 6))
+    turns[(0, 1, 2), (TURN, TILT, SPIN)] = np.radians([-yaw, pitch, -roll])
+    return rotation(turns[0]) @ rotation(turns[1]) @ rotation(turns[2])

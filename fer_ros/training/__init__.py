@@ -1,0 +1,1 @@
+"""Building models: from a user's recordings, and everything that ships."""
