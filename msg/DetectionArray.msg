@@ -1,0 +1,4 @@
+# The result of one search for faces.
+
+std_msgs/Header header
+Detection[] detections
