@@ -33,7 +33,7 @@ class Level(NamedTuple):
 
 
 class Matcher:
-    """Finds the SIFT flow from a grey reference to images of its size. `levels` go coarse to fine."""
+    """Finds the SIFT flow from a grey reference to images of its size, through the `levels`."""
 
     def __init__(self, reference: Image, levels: Sequence[Level]) -> None:
         self._shape = reference.shape
@@ -96,5 +96,5 @@ def _data_term(
                             np.int32(reference[y, x, k]) - np.int32(target[v, u, k])
                         )
                         distance = np.int32(distance + np.int32(abs(difference)))
-                    data[j, i, y, x] = min(distance, t)
+                    data[j, i, y, x] = min(int(distance), t)
     return data

@@ -9,7 +9,7 @@ from fer_ros.errors import InputError
 from fer_ros.results import Image
 
 MAX_SIDE = 4096
-TOP_SIDE = 32
+TOP_SIDE = 64
 """The pyramid ends at the first level whose longer side is no more than this."""
 
 
@@ -17,7 +17,7 @@ def sift_flow(reference: Image, image: Image) -> Flow:
     """Match two `uint8` grey or BGR pictures of one size, up to 4096 pixels a side.
 
     Returns H x W x 2 `float32` (dx, dy): `reference[y, x]` matches `image[y + dy, x + dx]`.
-    Displacements of up to about a quarter of the longer side are found.
+    Displacements of up to about a sixth of the longer side are found.
     """
     reference, image = _grey(reference, "reference"), _grey(image, "image")
     if reference.shape != image.shape:
@@ -31,9 +31,16 @@ def sift_flow(reference: Image, image: Image) -> Flow:
 def _levels(side: int) -> list[Level]:
     """Search widely at the top of the pyramid, then correct the flow at each finer level."""
     top = ((side - 1) // TOP_SIDE).bit_length()
-    energy = Energy(alpha=510, d=5000, eta=1.275, t=4000)
-    finer = [Level(octave, 1 if octave else 2, 2, 12, energy) for octave in reversed(range(top))]
-    return [Level(top, 1, 6, 30, energy), *finer]
+    return [
+        Level(
+            octave,
+            stride=3,
+            radius=11 if octave == top else 6 if octave else 4,
+            iterations=20,
+            energy=Energy(alpha=150 << min(octave, 3), d=6000, eta=2 ** min(octave, 3), t=2500),
+        )
+        for octave in range(top, -1, -1)
+    ]
 
 
 def _grey(picture: Image, name: str) -> Image:

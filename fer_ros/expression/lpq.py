@@ -71,12 +71,9 @@ def _codes(pixels: Singles, width: int, taps: Singles, rotations: Singles) -> Im
     strip, reach = 1024, (taps.shape[1] - 1) * (width + 1)
     for start in range(0, len(pixels) - reach, strip):
         columns = _filter(pixels[start : start + strip + reach], taps, width)
-        one = np.int64(1)
-        flat, cos, sin = (
-            _filter(columns[0], taps, one),
-            _filter(columns[1], taps, one),
-            _filter(columns[2], taps, one),
-        )
+        flat = _filter(columns[0], taps, 1)
+        cos = _filter(columns[1], taps, 1)
+        sin = _filter(columns[2], taps, 1)
         out = codes[start:]
         for k in range(4):
             r0, r1, r2, r3 = rotations[0, k]
