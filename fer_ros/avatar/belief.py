@@ -69,7 +69,7 @@ def _smoothness(centres: Costs, width: int, size: int, alpha: int, d: int) -> Co
 def _propagate(data: Costs, prior: Costs, smoothness: Costs, width: int, iterations: int) -> Costs:
     """Pass messages, and return each layer's best label at each node."""
     _, size, nodes = prior.shape
-    zero, one = np.arange(2)  # Literals would compile `_send` once for each value.
+    zero, one = size - size, size // size  # Literals would compile `_send` once for each value.
     beliefs = prior.copy()
     across = np.zeros((2, size, nodes), np.int16)
     along = np.zeros((2, 2, 2, size, nodes), np.int16)

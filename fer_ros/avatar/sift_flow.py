@@ -17,7 +17,8 @@ def sift_flow(reference: Image, image: Image) -> Flow:
     """Match two `uint8` grey or BGR pictures of one size, up to 4096 pixels a side.
 
     Returns H x W x 2 `float32` (dx, dy): `reference[y, x]` matches `image[y + dy, x + dx]`.
-    Displacements of up to about a sixth of the longer side are found.
+    Displacements of up to about a sixth of the longer side are found. Time and memory (about
+    200 bytes a pixel) grow in step with the number of pixels.
     """
     reference, image = _grey(reference, "reference"), _grey(image, "image")
     if reference.shape != image.shape:
