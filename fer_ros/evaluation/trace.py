@@ -1,16 +1,28 @@
 """Everything that was said about one recording, in compact arrays."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fer_ros.recordings.recording import DEFAULT_RATE
-from fer_ros.results import Face, Floats
+from fer_ros.results import Box, Face, Floats
 
 Integers = NDArray[np.int64]
+
+
+class Entry(NamedTuple):
+    """The part of a `Face` that is scored."""
+
+    face_id: str
+    box: Box
+    yaw_deg: float
+    pitch_deg: float
+    roll_deg: float
+    probabilities: Mapping[str, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +45,7 @@ class Trace:
 
     @classmethod
     def collect(
-        cls, frames: Iterable[tuple[int, float, Sequence[Face]]], classes: Sequence[str]
+        cls, frames: Iterable[tuple[int, float, Sequence[Face | Entry]]], classes: Sequence[str]
     ) -> "Trace":
         """Gather each frame's index, stamp and faces."""
         ids: dict[str, int] = {}
