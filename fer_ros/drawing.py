@@ -44,7 +44,8 @@ def _draw_axes(canvas: Image, face: Face, thickness: int) -> None:
     about_z, about_y, about_x = (cv2.Rodrigues(turn)[0] for turn in turns)
     x, y, width, height = face.box
     origin = np.array([x + width / 2, y + height / 2])
-    for axis, colour in zip((about_z @ about_y @ about_x).T, _AXIS_COLOURS, strict=True):
+    axes = zip((about_z @ about_y @ about_x).T, _AXIS_COLOURS, strict=True)
+    for axis, colour in sorted(axes, key=lambda pair: pair[0][0]):  # The nearest is on top.
         tip = origin + 0.6 * width * np.array([axis[1], -axis[2]])
         start, end = np.rint([origin, tip]).astype(int).tolist()
         cv2.line(canvas, start, end, colour, thickness, cv2.LINE_AA)

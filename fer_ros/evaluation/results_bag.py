@@ -53,7 +53,7 @@ class ResultsBag:
         self.stamps: list[float] = []
         self._by_stamp: dict[float, list[tuple[float, int]]] = defaultdict(list)
         for place, (time, message) in enumerate(frames):
-            self._by_stamp[stamp := seconds(message.header.stamp)].append((time, place))
+            self._by_stamp[stamp := _stamp(message)].append((time, place))
             self.stamps.append(stamp)
 
     def trace(self) -> Trace:
@@ -85,7 +85,7 @@ class ResultsBag:
     def _placed(self, name: str) -> Iterator[tuple[int, float, Any]]:
         """Each message's frame: where stamps repeat, the last one sent before the message."""
         for time, message in self._messages(name):
-            if sent := self._by_stamp.get(seconds(getattr(message, "header", message).stamp)):
+            if sent := self._by_stamp.get(_stamp(message)):
                 yield sent[max(0, bisect.bisect(sent, (time, math.inf)) - 1)][1], time, message
 
     def _times(self, name: str) -> Floats:
@@ -106,6 +106,11 @@ class ResultsBag:
                 [_face(head, known.get(head.face_id, {})) for head in heads.poses] if fresh else []
             )
             yield place, self.stamps[place], faces
+
+
+def _stamp(message: Any) -> float:
+    """Where only timing matters, the recorder keeps a message's header and drops its pictures."""
+    return seconds(getattr(message, "header", message).stamp)
 
 
 def _current(placed: Iterator[tuple[int, float, Any]], count: int) -> Iterator[tuple[bool, Any]]:

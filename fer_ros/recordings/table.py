@@ -126,8 +126,12 @@ def _find_header(path: Path, text: str) -> tuple[str, int, list[str]]:
         for delimiter in ",;\t|"
         for line, cells in itertools.islice(_split(text[:100_000], delimiter), 50)
     ]
-    best = max(candidates, key=lambda found: len(known & set(found[2])), default=("", 0, []))
-    if len(known & set(best[2])) < 2:
+    best = max(
+        candidates,
+        key=lambda found: (len(known & set(found[2])), len(set(found[2]))),
+        default=("", 0, []),
+    )
+    if not known & set(best[2]):
         raise InputError(
             f"{path} has no header such as `file,person,expression`, `start,end,expression` "
             "or `time,yaw,pitch,roll`"

@@ -29,7 +29,7 @@ def make(kind, **fields):
 
 @pytest.fixture
 def results(tmp_path):
-    """Four frames in two laps of the same stamps; the third is dropped; the second has an emotion."""
+    """Two laps of two stamps. The second frame has an emotion, and the third is dropped."""
     head = make("fer_ros/msg/HeadPose", face_id="f", yaw_deg=12)
     chances = np.array([0.25, 0.75], np.float32)
     emotion = make(

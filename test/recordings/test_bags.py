@@ -53,12 +53,14 @@ def assert_first_images(frames):
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_of_bag_is_read_whole_and_when_cut_short(tmp_path, kind, caplog):
     bag, file = write_bag(tmp_path / "run", kind)
-    assert len(frames := list(open_recording(bag))) == 24
+    frames = list(open_recording(bag))
+    assert len(frames) == 24
     assert_first_images(frames)
     assert not caplog.records
 
     file.write_bytes(file.read_bytes()[: file.stat().st_size * 2 // 3])
-    assert 12 <= len(frames := list(open_recording(bag))) <= 16
+    frames = list(open_recording(bag))
+    assert 12 <= len(frames) <= 16
     assert_first_images(frames)
     assert "cut short" in caplog.text
 
@@ -69,11 +71,12 @@ def test_split_files_are_read_in_order_without_metadata(tmp_path, kind):
     for part, numbers in ((2, range(3)), (10, range(3, 6))):
         _, file = write_bag(tmp_path / f"run_{part}", kind, numbers=numbers)
         shutil.move(file, tmp_path / "run")
-    assert len(frames := list(open_recording(tmp_path / "run"))) == 6
+    frames = list(open_recording(tmp_path / "run"))
+    assert len(frames) == 6
     assert_first_images(frames)
 
 
-def test_a_damaged_middle_costs_only_the_frames_in_it(tmp_path, caplog):
+def test_a_bag_is_read_up_to_damage_in_its_middle(tmp_path, caplog):
     bag, file = write_bag(tmp_path / "run", "MCAP-STORAGE")
     data = bytearray(file.read_bytes())
     start = data.index(b"\x28\xb5\x2f\xfd", len(data) // 4)
@@ -103,7 +106,8 @@ def test_a_written_bag_gives_back_its_frames_even_after_an_interruption(tmp_path
         for n in range(3):
             writer.write_frame(Frame(IMAGES[n], 100 + n, n, 5 + n, camera, "eye"))
         raise KeyboardInterrupt
-    assert len(frames := list(open_recording(tmp_path / "run"))) == 3
+    frames = list(open_recording(tmp_path / "run"))
+    assert len(frames) == 3
     assert_first_images(frames)
     assert (frames[0].camera, frames[0].frame_id, frames[0].recorded_at) == (camera, "eye", 5)
     with AnyReader([tmp_path / "run"]) as reader:
@@ -132,4 +136,5 @@ def test_a_real_robots_raw_and_compressed_images_agree(data):
         open_recording(data / "bags/ctu-vras" / name, "/spot/camera/hand_color/image")
         for name in ("raw.bag", "compressed.bag")
     )
-    assert np.abs(raw.image.astype(int) - compressed.image).mean() < 3
+    error = (raw.image.astype(int) - compressed.image).reshape(30, 16, 40, 16, 3)
+    assert np.abs(error.mean(axis=(1, 3))).mean() < 1  # JPEG changes pixels, but not block means.

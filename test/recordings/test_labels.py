@@ -103,14 +103,20 @@ def test_one_recording_takes_only_its_own_rows(tmp_path):
 @pytest.mark.parametrize(
     ("names", "expected"),
     [
-        (["Joy/a.mp4", "sad/1.png", "sad/2.png"], [("a.mp4", "", "happy"), ("1.png", "", "sad"), ("2.png", "", "sad")]),
+        (
+            ["Joy/a.mp4", "sad/1.png", "sad/2.png"],
+            [("a.mp4", "", "happy"), ("1.png", "", "sad"), ("2.png", "", "sad")],
+        ),
         (["max/fear/a.mp4"], [("a.mp4", "max", "scared")]),
         (["fear/max/a.mp4"], [("a.mp4", "max", "scared")]),
         (["sad/take/1.png", "sad/take/2.png"], [("take", "", "sad")]),
-        (["Actor_07/01-01-06-01-02-01-07.mp4"], [("01-01-06-01-02-01-07.mp4", "actor07", "scared")]),
+        (
+            ["Actor_07/01-01-06-01-02-01-07.mp4"],
+            [("01-01-06-01-02-01-07.mp4", "actor07", "scared")],
+        ),
         (["1001_DFA_DIS_XX.flv"], [("1001_DFA_DIS_XX.flv", "crema1001", "disgusted")]),
     ],
-)  # fmt: skip
+)
 def test_labels_from_names(tmp_path, names, expected):
     touch(tmp_path, *names)
     assert brief(read_labels(tmp_path, classes=EXPRESSIONS)) == expected
@@ -135,6 +141,6 @@ def test_the_layout_of_the_boston_university_set(tmp_path):
 
 def test_a_collection_needs_labels_but_one_recording_does_not(tmp_path):
     touch(tmp_path, "a.mp4", "b.mp4")
-    with pytest.raises(InputError, match="nothing in .* is labelled"):
+    with pytest.raises(InputError, match=r"nothing in .* is labelled"):
         read_labels(tmp_path)
     assert read_labels(tmp_path / "a.mp4").clips[0].labels == ()
