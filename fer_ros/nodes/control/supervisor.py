@@ -1,0 +1,124 @@
+"""Keeping the graph's processes alive, as `ros2 launch` would."""
+
+import ctypes
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+import yaml
+
+from fer_ros.errors import InputError
+from fer_ros.nodes.graph import REFUSED, RESTART_DELAY, Process
+
+_PR_SET_PDEATHSIG = 1
+_MOST_CRASHES = 5
+_CRASH_MEMORY = 60.0
+_DEFAULTS = {
+    "PYTHONSAFEPATH": "1",  # The working folder is no place to import from.
+    "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] [{name}]: {message}",
+}
+
+log = logging.getLogger(__name__)
+
+
+class Child:
+    """One node's process, restarted whenever it dies. `folder` takes its parameter file."""
+
+    def __init__(self, plan: Process, folder: Path) -> None:
+        self.plan = plan
+        parameters = folder / f"{plan.name}.yaml"
+        # ROS reads a text as a number if it can, unless it is quoted.
+        parameters.write_text(
+            yaml.dump({"/**": {"ros__parameters": dict(plan.parameters)}}, Dumper=_Quoting)
+        )
+        remappings = {"__ns": plan.namespace, **plan.remappings}
+        self._command = [
+            *(sys.executable, "-m", "fer_ros.nodes", plan.name, *plan.arguments),
+            *("--ros-args", "--params-file", str(parameters)),
+            *(word for old, new in remappings.items() for word in ("-r", f"{old}:={new}")),
+        ]
+        self._crashes: list[float] = []
+        self._restart_at: float | None = None
+        self._start()
+
+    def tend(self) -> bool:
+        """Restart the node if it has died, and say whether the graph goes on."""
+        status, name = self._process.poll(), self.plan.name
+        if status is None:
+            return True
+        self._echo.join()
+        if status == REFUSED:
+            raise InputError(f"the {name} node could not go on")
+        if self.plan.ends_graph(status):
+            return False
+        if self._restart_at is None:
+            self._count_crash(status)
+            log.warning("the %s node died with status %d; restarting it", name, status)
+            self._restart_at = time.monotonic() + RESTART_DELAY
+        elif time.monotonic() > self._restart_at:
+            self._restart_at = None
+            self._start()
+        return True
+
+    @property
+    def alive(self) -> bool:
+        """Whether the process runs."""
+        return self._process.poll() is None
+
+    def ask_to_stop(self) -> None:
+        """Let the node say its last words and leave."""
+        self._process.terminate()
+
+    def kill(self) -> None:
+        """See that the process is gone."""
+        self._process.kill()
+        self._process.wait()
+        self._echo.join()
+
+    def _count_crash(self, status: int) -> None:
+        """A node that fails by itself again and again is broken; one that is killed is not."""
+        now = time.monotonic()
+        self._crashes = [then for then in self._crashes if now - then < _CRASH_MEMORY]
+        if status > 0 or -status in (signal.SIGSEGV, signal.SIGABRT, signal.SIGILL):
+            self._crashes.append(now)
+        if len(self._crashes) >= _MOST_CRASHES:
+            raise InputError(f"the {self.plan.name} node crashed {_MOST_CRASHES} times in a minute")
+
+    def _start(self) -> None:
+        prctl = getattr(ctypes.CDLL(None), "prctl", None)
+
+        def tie_to_parent() -> None:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)  # Until the node has its own handler.
+            if prctl:
+                prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+        self._process = subprocess.Popen(
+            self._command,
+            env=_DEFAULTS | os.environ,
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            errors="replace",
+            preexec_fn=tie_to_parent,
+        )
+        self._echo = threading.Thread(target=_echo, args=[self._process.stderr], daemon=True)
+        self._echo.start()
+
+
+class _Quoting(yaml.SafeDumper):
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style='"')
+
+
+_Quoting.add_representer(str, _Quoting.represent_str)
+
+
+def _echo(lines: Iterable[str]) -> None:
+    """Pass a node's log through our own `sys.stderr`, which a live table keeps clear of itself."""
+    for line in lines:
+        print(line, end="", file=sys.stderr, flush=True)

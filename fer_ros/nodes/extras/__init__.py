@@ -1,0 +1,1 @@
+"""What nodes offer beside their stage: conventions, displays and services."""

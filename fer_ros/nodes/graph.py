@@ -1,0 +1,77 @@
+"""The set of nodes and their wiring. The launch file and `fer-ros run` both start what this plans.
+
+`ros2 launch` runs on the distribution's Python, so this module needs the standard library only.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+NAMESPACE = "fer"
+
+IMAGE = "image_raw"
+CAMERA_INFO = "camera_info"
+DETECTIONS = "detections"
+HEAD_POSES = "head_poses"
+FACES = "faces"
+AVATARS = "avatars"
+EMOTIONS = "emotions"
+EVENTS = "emotion_events"
+ANNOTATED = "annotated"
+MARKERS = "markers"
+PEOPLE_CHANGED = "people_changed"
+CLASSIFIER_RUN = "classifier_run"
+
+STAGES = {
+    "face_detector": IMAGE,
+    "head_tracker": DETECTIONS,
+    "registration": FACES,
+    "classifier": AVATARS,
+}
+"""Each stage's node, and a topic to which it subscribes once it is ready."""
+NODES = ("camera", *STAGES, "viewer")
+
+OWN_CAMERA = "--own-camera"
+"""Tells a node that its images come from our camera node, whose transport can be relied on."""
+REFUSED = 2
+"""The exit status of a node that was given something it cannot use."""
+RESTART_DELAY = 0.5
+
+Values = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Process:
+    """One node to start."""
+
+    name: str
+    namespace: str
+    parameters: Values
+    remappings: Mapping[str, str]
+    arguments: tuple[str, ...]
+
+    def ends_graph(self, status: int) -> bool:
+        """Whether this exit is final: a refusal, or the source's end. Any other means a restart."""
+        return status == REFUSED or (status == 0 and self.name == "camera")
+
+
+def plan(
+    parameters: Mapping[str, Values],
+    overrides: Values,
+    namespace: str = NAMESPACE,
+    image_topic: str = "",
+    view: bool = False,
+) -> list[Process]:
+    """Say what to start, given each node's `parameters` and the `overrides` for all of them."""
+    absent = {"camera": bool(image_topic), "viewer": not view}
+    return [
+        Process(
+            name,
+            "/" + namespace.strip("/"),
+            {"wait_for_stages": True, **parameters.get(name, {}), **overrides},
+            {IMAGE: "/" + image_topic.lstrip("/")} if image_topic else {},
+            () if image_topic else (OWN_CAMERA,),
+        )
+        for name in NODES
+        if not absent.get(name)
+    ]
