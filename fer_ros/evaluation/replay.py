@@ -25,7 +25,7 @@ def replay_trace(pipeline: Pipeline, clip: Clip) -> tuple[Trace, dict[str, Any]]
 
     Returns its answers under the clip's own stamps, and how the graph delivered them.
     """
-    from fer_ros.nodes.replay import replay
+    from fer_ros.nodes.control.replay import replay
 
     recording = open_recording(clip.path, clip.topic)
     with tempfile.TemporaryDirectory() as folder:

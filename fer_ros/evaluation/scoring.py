@@ -1,7 +1,8 @@
 """Setting one recording's results beside its labels."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from fer_ros.evaluation.matching import Matcher
 from fer_ros.evaluation.metrics import MISSED
 from fer_ros.evaluation.timing import label_frames
 from fer_ros.evaluation.trace import Integers, Trace
-from fer_ros.recordings.dataset import Clip, Label, some
+from fer_ros.recordings.dataset import Clip, Label
 from fer_ros.recordings.pictures import is_picture
 from fer_ros.results import UNKNOWN, Floats, Image
 
@@ -65,74 +66,64 @@ class Scored:
     """
 
     name: str
-    labelled: bool
     frames: int
-    people: tuple[str, ...]
-    sightings: Sightings
-    answers: tuple[Answer, ...]
     flips: int
     face_seconds: float
-    unlabelled: int
-    notes: list[str]
+    people: tuple[str, ...]
+    sightings: Sightings
+    labelled: bool = False
+    answers: tuple[Answer, ...] = ()
+    unlabelled: int = 0
+    notes: Sequence[str] = ()
     avatars: dict[int, Image] = field(default_factory=dict)
 
 
 def score(clip: Clip, trace: Trace, name: str = "") -> Scored:
     """Score a trace. A single picture's pose is that at the end of its hold."""
-    name, still = name or clip.path.name, is_picture(clip.path)
-    flips, face_seconds = (0, 0.0) if still else _flips(trace)
+    name, count, still = name or clip.path.name, len(trace.stamps), is_picture(clip.path)
+    result = partial(Scored, name, count, *((0, 0.0) if still else _flips(trace)))
     if not clip.labels:
-        sightings = _sightings(trace, trace.frame, trace.face, np.arange(len(trace.face)))
-        return Scored(
-            name,
-            False,
-            len(trace.stamps),
-            trace.face_ids,
-            sightings,
-            (),
-            flips,
-            face_seconds,
-            0,
-            [],
-        )
+        everyone = _sightings(trace, trace.frame, trace.face, np.arange(len(trace.face)))
+        return result(trace.face_ids, everyone)
     frames, notes = label_frames(clip.labels, trace)
-    outside = [x.origin for x, found in zip(clip.labels, frames, strict=True) if not len(found)]
-    if outside and len(trace.stamps):
-        notes.append(f"Counted as missed, being outside {name}: {some(outside)}.")
-    subjects: dict[Hashable, int] = {}
-    subject = [subjects.setdefault(x.person or x.seat or x.box, len(subjects)) for x in clip.labels]
-    people = {
-        s: x.person or (f"{name} seat {x.seat}" if x.seat else name)
-        for s, x in zip(subject, clip.labels, strict=True)
-    }
-    # A label with no frame gets one of its own past the end, where nobody is ever found.
-    frames = [f if len(f) else np.array([len(trace.stamps) + k]) for k, f in enumerate(frames)]
-    keys = [found * len(subjects) + s for found, s in zip(frames, subject, strict=True)]
-    unique = np.unique(np.concatenate(keys))
-    places = [unique.searchsorted(key) for key in keys]
-    frame, who = np.divmod(unique, len(subjects))
+    subjects, people = _subjects(clip.labels, name)
+    frame, subject, places = _appearances(frames, subjects, count)
     rows = _match(trace, clip.labels, places, frame)
-    sightings = _sightings(trace, frame, who, rows)
+    sightings = _sightings(trace, frame, subject, rows)
     _add_truth(sightings, clip, places, trace.classes)
     answers = tuple(
-        _answer(name, people[s], label, trace, rows[place])
-        for label, s, place in zip(clip.labels, subject, places, strict=True)
+        _answer(name, people[who], label, trace, rows[place])
+        for label, who, place in zip(clip.labels, subjects, places, strict=True)
         if label.expression
     )
-    counted = frame >= (len(trace.stamps) - 1 if still else 0)
+    counted = frame >= (count - 1 if still else 0)
     unlabelled = int(np.isin(trace.frame, frame[counted]).sum() - (rows[counted] >= 0).sum())
-    return Scored(
-        name,
-        True,
-        len(trace.stamps),
-        tuple(people.values()),
-        sightings[counted],
-        answers,
-        flips,
-        face_seconds,
-        unlabelled,
-        notes,
-    )
+    return result(people, sightings[counted], True, answers, unlabelled, notes)
+
+
+def _subjects(labels: Sequence[Label], clip: str) -> tuple[list[int], tuple[str, ...]]:
+    """Number the people by name, or else by seat or box. The nameless are called after the clip."""
+    keys = [label.person or label.seat or label.box for label in labels]
+    names = [x.person or (f"{clip} seat {x.seat}" if x.seat else clip) for x in labels]
+    people = dict(zip(keys, names, strict=True))
+    numbers = {key: number for number, key in enumerate(people)}
+    return [numbers[key] for key in keys], tuple(people.values())
+
+
+def _appearances(
+    frames: Sequence[Integers], subjects: Sequence[int], count: int
+) -> tuple[Integers, Integers, list[Integers]]:
+    """The distinct (frame, subject) pairs that labels speak of, and each label's places in them.
+
+    A label with no frame gets one of its own after the `count` real ones, where nobody is found.
+    """
+    size = max(subjects) + 1
+    keys = [
+        (own if len(own) else np.array([count + k])) * size + subject
+        for k, (own, subject) in enumerate(zip(frames, subjects, strict=True))
+    ]
+    distinct = np.unique(np.concatenate(keys))
+    return distinct // size, distinct % size, [distinct.searchsorted(key) for key in keys]
 
 
 def _match(
@@ -169,7 +160,7 @@ def _add_truth(
     for label, place in zip(clip.labels, places, strict=True):
         if label.expression:
             sightings["truth"][place] = classes.index(label.expression)
-        if label.angles != (None, None, None):
+        if label.posed:
             sightings["true_angles"][place] = np.array(label.angles, float)
     if clip.relative_pose and (found := sightings["face"] >= 0).any():
         first = sightings[found][0]

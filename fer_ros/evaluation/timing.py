@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from fer_ros.evaluation.trace import Integers, Trace
-from fer_ros.recordings.dataset import Label
+from fer_ros.recordings.dataset import Label, some
 
 _ROUNDING = 1e-4
 
 
 def label_frames(labels: Sequence[Label], trace: Trace) -> tuple[list[Integers], list[str]]:
-    """Each label's frames, as places in the trace, and a note if its times could be read two ways.
+    """Each label's frames, as places in the trace, and notes on times that are in doubt.
 
     Times count from the first frame, unless more of them fit as the recording's own stamps.
     """
@@ -38,7 +38,10 @@ def label_frames(labels: Sequence[Label], trace: Trace) -> tuple[list[Integers],
         place = first + int(np.abs(times[first : first + 2] - time).argmin())
         return order[place : place + int(abs(times[place] - time) <= reach)]
 
-    return [frames(label) for label in labels], notes
+    found = [frames(label) for label in labels]
+    if outside := [x.origin for x, own in zip(labels, found, strict=True) if not len(own)]:
+        notes.append(f"Counted as missed, being outside the recording: {some(outside)}.")
+    return found, notes
 
 
 def _origin(labels: Sequence[Label], trace: Trace) -> tuple[float, list[str]]:

@@ -35,6 +35,16 @@ class Label:
         """Yaw, pitch and roll in degrees, where they are given."""
         return self.yaw, self.pitch, self.roll
 
+    @property
+    def posed(self) -> bool:
+        """Whether any angle is given."""
+        return self.angles != (None, None, None)
+
+    @property
+    def whole(self) -> bool:
+        """Whether it speaks of the whole recording."""
+        return self.start is None and self.time is None and self.frame is None
+
 
 @dataclass(frozen=True)
 class Clip:
@@ -53,7 +63,7 @@ class Clip:
     @property
     def expression(self) -> str:
         """The expression of the whole recording, if it has one."""
-        whole = all({x.start, x.end, x.time, x.frame} == {None} for x in self.labels)
+        whole = all(label.whole for label in self.labels)
         return _only({label.expression for label in self.labels}) if whole else ""
 
 

@@ -32,11 +32,14 @@ def read_label_file(path: Path, data: Path, single: bool) -> tuple[list[Clip], l
     elif not single and "file" not in rows[0].cells:
         raise InputError(f"{path} has no `file` column, so name the one recording that it labels")
     labels = defaultdict(list)
+    spellings: dict[str, str] = {}  # `Max` and `max` are one person.
     for row in rows:
         try:
             if not (clip := data if single else locate(row.cells["file"])):
                 raise InputError(f"there is no clip {row.cells['file']!r} in {data}")
-            labels[clip, row.cells.get("topic") or None].append(_label(row))
+            person = row.cells.get("person", "")
+            label = _label(row, spellings.setdefault(person.casefold(), person))
+            labels[clip, row.cells.get("topic") or None].append(label)
         except InputError as error:
             faults.append(f"{row.origin}: {error}")
     return [Clip(clip, tuple(found), topic) for (clip, topic), found in labels.items()], faults
@@ -53,10 +56,10 @@ def _locate(name: str, *folders: Path) -> Path | None:
     return next((path.resolve() for path in paths if path.exists()), None)
 
 
-def _label(row: Row) -> Label:
+def _label(row: Row, person: str) -> Label:
     label = Label(
         origin=row.origin,
-        person=row.cells.get("person", ""),
+        person=person,
         expression=canonical(row.cells.get("expression", "")),
         start=row.seconds("start"),
         end=row.seconds("end"),
@@ -73,11 +76,13 @@ def _label(row: Row) -> Label:
         raise InputError("a span needs both a start and an end")
     if label.start is not None and label.end is not None and label.end <= label.start:
         raise InputError("the span does not end after it starts")
+    if label.whole and {"start", "time", "frame"} & set(row.cells) and "file" not in row.cells:
+        raise InputError("it gives no time")
     if label.seat == 0:
         raise InputError("seats count from 1, at the left of the picture")
     if any(abs(angle or 0) > 180 for angle in label.angles):
         raise InputError("angles are in degrees, from -180 to 180")
-    if not (label.expression or label.box or label.angles != (None, None, None)):
+    if not (label.expression or label.box or label.posed):
         raise InputError("it gives no expression, pose or box")
     return label
 

@@ -1,7 +1,8 @@
 """Finding and checking the labels of one recording or of a collection."""
 
+import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -88,7 +89,7 @@ def _within(
                 labels.append(label)
                 continue
             foreign[label.expression].append(label.origin)
-            if label.angles != (None, None, None):
+            if label.posed:
                 labels.append(replace(label, expression=""))
         if labels or not clip.labels:
             kept.append(replace(clip, labels=tuple(labels)))
@@ -118,13 +119,11 @@ def _without_repeats(clip: Clip, faults: list[str], notes: list[str]) -> Clip:
 
 def _unplaced(clip: Clip) -> Iterator[str]:
     """People who are labelled at the same time need a box or a seat to tell them apart."""
-    loose = [x for x in clip.labels if not (x.box or x.seat) and x.time is x.frame is None]
-    ends: dict[str, float] = {}
+    loose = [x for x in clip.labels if not (x.box or x.seat)]
+    latest: dict[Hashable, Label] = {}  # For each frame, and for spans, the one that ends last.
     for label in sorted(loose, key=lambda label: label.start or 0):
-        others = [
-            who for who, end in ends.items() if who != label.person and end > (label.start or 0)
-        ]
-        if others:
-            yield f"{label.origin}: give a seat or a box, to tell {label.person} from {others[0]}"
+        other = latest.setdefault(when := (label.time, label.frame), label)
+        if other.person != label.person and (other.end or math.inf) > (label.start or 0):
+            yield f"{label.origin}: give a seat or a box, to tell this person from {other.person!r}"
             return
-        ends[label.person] = max(ends.get(label.person, 0), label.end or float("inf"))
+        latest[when] = max(other, label, key=lambda label: label.end or math.inf)

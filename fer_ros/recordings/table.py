@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,7 @@ MAX_BYTES = 2**28
 _HEADINGS = {
     "file": "file filename file_name path file_path filepath clip video image recording bag",
     "topic": "topic",
-    "person": "person person_id subject subject_id actor participant speaker face_id",
+    "person": "person person_id subject subject_id actor participant speaker face_id name",
     "expression": "expression emotion label class",
     "start": "start start_time begin onset from",
     "end": "end end_time stop offset to",
@@ -33,6 +34,9 @@ _HEADINGS = {
 }
 _UNIT = r"_(s|sec|secs|seconds|deg|degrees|px|pixels)$"
 _NUMBER = r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?"
+_GROUPED = r"[-+]?\d{1,3}(?P<mark>[., '])\d{3}((?P=mark)\d{3})*(?!(?P=mark))[.,]\d+"
+"""Thousands are told from decimals only where both marks are there: `1,200.5` or `1.200,5`."""
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,9 @@ class Row:
         return sum(float(part) * 60.0**place for place, part in enumerate(parts))
 
     def _parse(self, text: str, column: str) -> float:
-        plain = text.replace("−", "-").rstrip("° ").lower()
+        plain = unicodedata.normalize("NFKC", text).replace("−", "-").rstrip("° ").lower()
+        if grouped := re.fullmatch(_GROUPED, plain):
+            plain = plain.replace(grouped["mark"], "")
         if not re.fullmatch(_NUMBER, plain) or len(plain) > 40:
             raise InputError(f"{column} is {text!r}, which is not a number")
         if self.delimiter == "," and re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
@@ -110,7 +116,7 @@ def _read_text(path: Path) -> str:
 def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     for cells in reader:
-        yield reader.line_num, [cell.strip() for cell in cells]
+        yield reader.line_num, [_CONTROL.sub(" ", cell).strip() for cell in cells]
 
 
 def _heading(cell: str) -> str:

@@ -57,7 +57,7 @@ def test_spans_count_from_the_start_or_are_stamps(start, origin):
     spans = [Label("line 2", "", "calm", origin + t, origin + t + 2) for t in (0, 2, 50)]
     result = scored([[face(p)] for p in (0.1, 0.3, 0.9, 0.7)], *spans, start=start)
     assert [a.confidence for a in result.answers] == pytest.approx([0.8, 0.8, 0])
-    assert result.notes == ["Counted as missed, being outside a.mp4: line 2."]
+    assert result.notes == ["Counted as missed, being outside the recording: line 2."]
 
 
 def test_a_missed_neighbour_does_not_move_the_seats():

@@ -66,6 +66,8 @@ def test_every_fault_is_named_with_its_line(tmp_path):
         ("start,end,expression\n0,1,5,sad", "line 2 has more cells"),
         ("start_ms,end_ms,expression\n0,900,sad", "in seconds"),
         ("time,yaw,yaw\n0,1,2", "two columns"),
+        ("time,yaw\n0,1\n,2", "line 3: it gives no time"),
+        ("time,person,yaw\n0,Max,1\n0,Ann,2", "line 3: give a seat or a box"),
         ("time,yaw\n0,nan", "line 2: .*not a number"),
         ("frame,yaw\n1.000,3", "line 2: .*whole number"),
         ("seat,expression\n0,sad", "line 2: seats count from 1"),
@@ -94,6 +96,13 @@ def test_spans_with_seats_and_boxes(tmp_path):
         Label(expression="sad", start=0, end=62.5, seat=-1),
         Label(expression="angry", start=1, end=2, box=Box(5, 6, 7, 8)),
     )
+
+
+@pytest.mark.parametrize("end", ["1,200.25", "1.200,25", "1\xa0200,25", "20:00,25"])
+def test_long_times_and_one_name_in_two_spellings(tmp_path, end):
+    text = f"start;end;person;expression\n1;{end};Max\0;sad\n0;1;MAX;joy"
+    (clip,) = read(tmp_path, text, data="clips/a.mp4").clips
+    assert (clip.labels[0].end, clip.person) == (1200.25, "Max")
 
 
 def test_one_recording_takes_only_its_own_rows(tmp_path):
