@@ -7,6 +7,7 @@ from typing import Any
 from fer_ros.errors import InputError
 
 _SHORTCUTS = ("detector", "model", "people")
+_BOOLEANS = {"true": True, "false": False}
 
 
 def add_pipeline_options(parser: argparse.ArgumentParser) -> None:
@@ -22,32 +23,30 @@ def add_pipeline_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="set any parameter of the pipeline; may be repeated",
+        help="set any parameter; may be repeated",
     )
 
 
-def flag_parameters(args: argparse.Namespace) -> dict[str, Any]:
-    """The checked `Pipeline` keywords that the options set, leaving the `--params` file aside."""
-    from fer_ros.parameters import Parameters
-
+def raw_parameters(args: argparse.Namespace) -> dict[str, Any]:
+    """The values that the options set, not yet checked, leaving the `--params` file aside."""
     values: dict[str, Any] = {}
     for setting in args.set:
         name, equals, text = setting.partition("=")
         if not equals:
             raise InputError(f"--set takes NAME=VALUE, not {setting!r}")
         name = name.removesuffix(":")  # ROS spells it `name:=value`.
-        values[name] = int(text) if text.isdecimal() and name not in _SHORTCUTS else text
-    values |= {name: getattr(args, name) for name in _SHORTCUTS if getattr(args, name) is not None}
-    return Parameters.checked(**values).model_dump(exclude_unset=True)
+        value = int(text) if text.isdecimal() else _BOOLEANS.get(text.lower(), text)
+        values[name] = text if name in _SHORTCUTS else value
+    return values | {name: vars(args)[name] for name in _SHORTCUTS if vars(args)[name] is not None}
 
 
 def pipeline_parameters(args: argparse.Namespace) -> dict[str, Any]:
-    """The `Pipeline` keywords that the `--params` file and the options set."""
-    if args.params is None:
-        return flag_parameters(args)
+    """The checked `Pipeline` keywords that the `--params` file and the options set."""
     from fer_ros.nodes.params_file import pipeline_values
+    from fer_ros.parameters import Parameters
 
-    return {**pipeline_values(args.params), **flag_parameters(args)}
+    values = (pipeline_values(args.params) if args.params else {}) | raw_parameters(args)
+    return Parameters.checked(**values).model_dump(exclude_unset=True)
 
 
 def add_source_arguments(parser: argparse.ArgumentParser) -> None:
