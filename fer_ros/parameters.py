@@ -38,9 +38,6 @@ class _Picture(ParameterGroup):
     rotation: Literal[0, 90, 180, 270] = parameter(
         0, "Degrees clockwise by which the image must be turned to stand upright."
     )
-    min_face: int = parameter(
-        24, "Narrowest face that is followed, in pixels.", ge=16, le=2000, live=True
-    )
 
 
 class _Model(ParameterGroup):
@@ -79,8 +76,19 @@ class TrackerParameters(_Picture, _People):
     field_of_view: float = parameter(
         60.0, "Degrees along the image's long side, without `camera_info`.", ge=5.0, le=150.0
     )
+    min_face: int = parameter(
+        0,
+        "Narrowest face that is followed, in pixels; 0 for 1/32 of the image's long side, "
+        "kept between 20 and 48.",
+        ge=0,
+        le=2000,
+        live=True,
+    )
     max_faces: int = parameter(32, "Most faces followed at once.", ge=1, le=256, live=True)
     particles: int = parameter(64, "Particles in each face's filter.", ge=16, le=10000)
+    interest_points: Literal["paired", "edge", "random"] = parameter(
+        "paired", "Where a template's 128 points lie: astride edges, on them, or anywhere."
+    )
     emotion_rate: float = parameter(
         10.0, "Frontal crops, and so emotions, a second.", ge=1.0, le=60.0, live=True
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from frozendict import frozendict
 from numpy.typing import NDArray
 
 EXPRESSIONS = ("neutral", "happy", "sad", "angry", "scared", "disgusted", "surprised")
@@ -16,6 +17,8 @@ FACE_SIZE = 96
 
 Image = NDArray[np.uint8]
 Floats = NDArray[np.floating]
+Probabilities = frozendict
+"""A `dict` from label to probability that cannot be changed."""
 
 
 class Box(NamedTuple):
