@@ -14,26 +14,32 @@ from fer_ros.kernel import kernel
 from fer_ros.results import Floats
 
 U, V, LOG_SCALE, TILT, TURN, SPIN = range(6)
+Row = tuple[float, float, float]
 
 FACE_AXES = np.array([[0.0, 1.0, 0.0], [0.0, 0.0, -1.0], [-1.0, 0.0, 0.0]])
 """Columns: the REP-103 axes of a frontal face (out, its left, up) in the ray's frame."""
 
 
 @kernel
+def rows(tilt: float, turn: float, spin: float) -> tuple[Row, Row, Row]:
+    """The rows of a rotation matrix, for kernels that should not allocate one."""
+    angle = math.sqrt(tilt * tilt + turn * turn) + 1e-12
+    x, y = tilt / angle, turn / angle
+    cos, sin = math.cos(angle), math.sin(angle)
+    c, s = math.cos(spin), math.sin(spin)
+    a = (cos + x * x * (1 - cos), x * y * (1 - cos), y * sin)
+    b = (x * y * (1 - cos), cos + y * y * (1 - cos), -x * sin)
+    return (
+        (c * a[0] - s * b[0], c * a[1] - s * b[1], c * a[2] - s * b[2]),
+        (s * a[0] + c * b[0], s * a[1] + c * b[1], s * a[2] + c * b[2]),
+        (-y * sin, x * sin, cos),
+    )
+
+
+@kernel
 def rotation(state: Floats) -> Floats:
     """The 3 x 3 rotation of a state."""
-    angle = math.hypot(state[TILT], state[TURN]) + 1e-12
-    x, y = state[TILT] / angle, state[TURN] / angle
-    cos, sin = math.cos(angle), math.sin(angle)
-    c, s = math.cos(state[SPIN]), math.sin(state[SPIN])
-    first = (cos + x * x * (1 - cos), x * y * (1 - cos), y * sin)
-    second = (x * y * (1 - cos), cos + y * y * (1 - cos), -x * sin)
-    matrix = np.empty((3, 3))
-    for i in range(3):
-        matrix[0, i] = c * first[i] - s * second[i]
-        matrix[1, i] = s * first[i] + c * second[i]
-    matrix[2, 0], matrix[2, 1], matrix[2, 2] = -y * sin, x * sin, cos
-    return matrix
+    return np.array(rows(state[TILT], state[TURN], state[SPIN]))
 
 
 def swing_and_spin(matrix: Floats) -> tuple[float, float, float]:

@@ -1,0 +1,156 @@
+"""One face, followed by its particle filter and anchored by the pose network."""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from fer_ros.clock import Cadence
+from fer_ros.network import INPUT_SIZE
+from fer_ros.results import Floats, Image
+from fer_ros.tracking import pose
+from fer_ros.tracking.lens import Lens, Sight
+from fer_ros.tracking.particle_filter import ParticleFilter, Scene
+from fer_ros.tracking.reader import UNITS, Reader, Reading
+from fer_ros.tracking.template import Template
+from fer_ros.tracking.view import PATCH_SPAN, cut, exposed, window
+
+_READING_RATE = 15.0
+_ALIKE = 0.86
+"""A patch that correlates less than this with the last one has jumped, or is something else."""
+_LONGEST_STEP = 0.15
+"""After more seconds than this, the last frame says too little of the next."""
+_DRIFT_A_SECOND, _DRIFT_A_TURN = 0.002, 0.7
+_SEARCH_SIZE, _SEARCH_SPAN = 16, 3
+
+
+class Frame(NamedTuple):
+    """An image, its image time, the seconds since the last one, and the lens that took it."""
+
+    image: Image
+    time: float
+    seconds: float
+    lens: Lens
+
+
+class Look(NamedTuple):
+    """The patch around a state, as the network and as the filter take it."""
+
+    sight: Sight
+    patch: Image
+    scene: Scene
+
+    @classmethod
+    def at(cls, frame: Frame, state: Floats) -> "Look":
+        """Cut the patch."""
+        sight = frame.lens.sight(state)
+        to_image = window(state, sight.warp, INPUT_SIZE, PATCH_SPAN)
+        patch = cut(frame.image, to_image)
+        soft = exposed(cv2.GaussianBlur(patch, (5, 5), 0.9), cv2.CV_32F)
+        return cls(sight, patch, (soft, cv2.invertAffineTransform(to_image), sight.warp))
+
+    def likeness(self, other: "Look") -> float:
+        """The correlation between two looks."""
+        return cv2.compareHist(self.scene[0], other.scene[0], cv2.HISTCMP_CORREL)
+
+
+class Track:
+    """A face from its first `reading` until it is lost."""
+
+    def __init__(
+        self,
+        number: int,
+        frame: Frame,
+        reading: Reading,
+        template: Template,
+        particles: int,
+        rng: np.random.Generator,
+    ) -> None:
+        self.number = number
+        self._particles, self._rng = particles, rng
+        self._cadence = Cadence()
+        self._speed = np.zeros(6)
+        self.presence, self.aspect = reading.presence, reading.aspect
+        """The probability that this is still a face, and how tall it is for its width."""
+        self.sudden = False
+        """Whether the picture changed abruptly in this frame."""
+        self.calm_since = frame.time
+        self._start(frame, reading, template)
+
+    @property
+    def state(self) -> Floats:
+        """Where the face is."""
+        return self.filter.state
+
+    def follow(self, frame: Frame, reader: Reader) -> None:
+        """Find the face in the next frame."""
+        last, last_look = self.state, self.look
+        smooth = frame.seconds <= _LONGEST_STEP
+        expected = last + self._speed * frame.seconds * smooth
+        self.look = Look.at(frame, expected)
+        if smooth and self.look.likeness(last_look) >= _ALIKE:
+            self.sudden = False
+            self._step(frame, reader, expected)
+        else:
+            self._find_again(frame, reader, expected, last_look)
+        if self.sudden:
+            self.calm_since = frame.time
+        speed = (self.state[:2] - last[:2]) / frame.seconds * smooth
+        self._speed[:2] += (speed - self._speed[:2]) * (1 - math.exp(-frame.seconds / 0.04))
+
+    def use(self, template: Template) -> None:
+        """Go on with this template."""
+        if template is not self.filter.template:
+            self._start_filter(template, self.state)
+
+    def _start(self, frame: Frame, reading: Reading, template: Template) -> None:
+        self.reading, self._variance = reading, reading.doubt**2
+        self.look = Look.at(frame, reading.state)
+        self._start_filter(template, reading.state)
+
+    def _start_filter(self, template: Template, state: Floats) -> None:
+        self.filter = ParticleFilter(
+            template, self.aspect, self.look.scene, state, self._particles, self._rng
+        )
+
+    def _step(self, frame: Frame, reader: Reader, expected: Floats) -> None:
+        self.filter.step(self.look.scene, expected, frame.seconds)
+        state = self.state
+        turned = math.dist(state[pose.TILT :], expected[pose.TILT :]) / UNITS[pose.TURN]
+        self._variance += _DRIFT_A_SECOND * frame.seconds + (_DRIFT_A_TURN * turned) ** 2
+        if self._cadence.due(frame.time, _READING_RATE):
+            self.reading = reader.read(self.look.patch, expected, self.look.sight.warp)
+            self.presence += (self.reading.presence - self.presence) * 0.3
+            if self.reading.presence > 0.5:
+                state = self._anchored(state)
+        self.filter.learn(self.look.scene, state, frame.seconds)
+
+    def _anchored(self, state: Floats) -> Floats:
+        """Undo the filter's drift: a Kalman update by the reading, which errs but never drifts."""
+        error = self.reading.state - state
+        units = error / UNITS[:6]
+        units[:2] /= math.exp(state[pose.LOG_SCALE])
+        noise = self.reading.doubt**2
+        self._variance += max(0.0, units @ units / 6 - 2 * noise)  # More than noise explains.
+        gain = self._variance / (self._variance + noise)
+        self._variance *= 1 - gain
+        self.aspect += (self.reading.aspect - self.aspect) * 0.05
+        return state + gain * error
+
+    def _find_again(self, frame: Frame, reader: Reader, expected: Floats, last: Look) -> None:
+        """Search around the place for the last patch, and let the network judge what is there."""
+        size, warp = _SEARCH_SIZE * _SEARCH_SPAN, self.look.sight.warp
+        to_image = window(expected, warp, size, PATCH_SPAN * _SEARCH_SPAN)
+        wanted = cv2.resize(last.patch, (_SEARCH_SIZE, _SEARCH_SIZE), interpolation=cv2.INTER_AREA)
+        scores = cv2.matchTemplate(cut(frame.image, to_image, size), wanted, cv2.TM_CCOEFF_NORMED)
+        _, score, _, corner = cv2.minMaxLoc(scores)
+        guess = expected.copy()
+        if score > 0.7:
+            guess[:2] = to_image @ (*np.add(corner, (_SEARCH_SIZE - 1) / 2), 1)
+        reading = reader.settle(frame.image, guess, warp)
+        self.presence = min(reading.presence, 1.0 if reading.offset < 1.5 else 0.0)
+        if self.presence > 0.05:
+            self._start(frame, reading, self.filter.template)
+        self.sudden = self.look.likeness(last) < _ALIKE
+        self.aspect += (reading.aspect - self.aspect) * (1.0 if self.sudden else 0.3)
