@@ -65,10 +65,8 @@ def calibration(part: Part) -> Figure:
     axes.plot([0, 1], [0, 1], **GUIDE)
     points = [(b["confidence"], b["accuracy"]) for b in part["bins"]]
     axes.plot(*np.transpose(points), "o-", color=COLOURS[0], markersize=3.5, linewidth=1)
-    for point, b in zip(points, part["bins"], strict=True):
-        axes.annotate(
-            str(b["count"]), point, (-3, 4), textcoords="offset points", size=6, ha="right"
-        )
+    for b in part["bins"]:
+        axes.text(b["confidence"], 1.05, str(b["count"]), size=6, ha="center")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1))
     return figure

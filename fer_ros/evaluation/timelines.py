@@ -24,14 +24,17 @@ def lay_out(results: Sequence[Scored]) -> dict[str, Sightings]:
     """Each person's sightings on one clock, with their recordings end to end."""
     pieces: dict[str, list[Sightings]] = {}
     for result in results:
-        subjects = np.array(result.people)[result.sightings["subject"]]
+        names, person = np.unique(result.people, return_inverse=True)
+        owners = person[result.sightings["subject"]]
         for name in dict.fromkeys(result.people):
+            if name not in pieces and len(pieces) == MOST_PEOPLE:
+                continue
             own = pieces.setdefault(name, [])
-            piece = result.sightings[subjects == name]
+            piece = result.sightings[owners == names.searchsorted(name)]
             if own:
                 piece["time"] += own[-1]["time"][-1] + _spacing(own[-1]) - piece["time"][0]
             own.append(piece)
-    return {name: np.concatenate(pieces[name]) for name in list(pieces)[:MOST_PEOPLE]}
+    return {name: np.concatenate(own) for name, own in pieces.items()}
 
 
 def expressions(people: dict[str, Sightings], classes: Sequence[str]) -> Figure:

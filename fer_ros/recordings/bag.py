@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import zstandard
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from fer_ros.errors import InputError
 from fer_ros.recordings.pictures import listing
-from fer_ros.recordings.salvage import Record, scan
+from fer_ros.recordings.salvage import ROS1_SUFFIXES, Record, scan
 
-_ROS1_SUFFIXES = (".bag", ".bag.active")
-_SUFFIXES = (*_ROS1_SUFFIXES, ".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_SUFFIXES = (*ROS1_SUFFIXES, ".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ class Bag:
 
     def __init__(self, path: Path) -> None:
         self.path, self.files = path, storage_files(path)
-        self.ros1 = self.files[0].name.endswith(_ROS1_SUFFIXES)
+        self.ros1 = self.files[0].name.endswith(ROS1_SUFFIXES)
         self.topics: dict[str, Topic] = {}
         self.duration = 0.0
         self._types = get_typestore(Stores.ROS1_NOETIC if self.ros1 else Stores.ROS2_JAZZY)
@@ -77,7 +78,10 @@ class Bag:
         try:
             if record.type not in self._types.fielddefs:
                 self._types.register(get_types_from_msg(record.definition, record.type))
-            return deserialize(record.data, record.type)
+            data = record.data
+            if not self.ros1 and data[:4] == _ZSTD_MAGIC:  # Only `metadata.yaml` would have told.
+                data = zstandard.ZstdDecompressor().decompressobj().decompress(data)
+            return deserialize(data, record.type)
         except Exception as error:
             raise InputError(f"a message on {record.topic} is damaged ({error})") from None
 

@@ -1,7 +1,6 @@
 """Pixels from image messages, whether rclpy or rosbags made them, and from picture files."""
 
 import io
-import warnings
 from typing import Any, cast
 
 import cv2
@@ -17,6 +16,7 @@ MAX_PIXELS = 2**26
 
 _ALIASES = {"8uc1": "mono8", "8uc3": "bgr8", "8uc4": "bgra8", "yuy2": "yuv422_yuy2"}
 _DEPTH = ("16uc1", "32fc1", "64fc1", "16sc1", "32sc1")
+_FORMATS = ("JPEG", "PNG", "BMP", "PPM", "TIFF", "WEBP")
 _PLANAR = ("nv12", "nv21")
 
 
@@ -51,9 +51,7 @@ def decode_picture(data: Any) -> Image:
     """Decode the bytes of a JPEG, PNG or other picture file, upright, as `uint8` BGR or grey."""
     try:
         # Only the header is read here, so that an absurd size is refused before it is allocated.
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            header = PIL.Image.open(io.BytesIO(data))
+        header = PIL.Image.open(io.BytesIO(data), formats=_FORMATS)
     except PIL.Image.DecompressionBombError:
         raise InputError(f"the picture has more than {MAX_PIXELS:,} pixels") from None
     except (OSError, ValueError):

@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from fer_ros.errors import InputError
+from fer_ros.recordings.bag import storage_files
 from fer_ros.recordings.dataset import Clip, Dataset, Label, some
 from fer_ros.recordings.label_file import read_label_file
 from fer_ros.recordings.layouts import find_clips, is_one_recording
@@ -52,10 +53,10 @@ def read_labels(
 
 def _is_single(data: Path, labels: Path) -> bool:
     """A folder of pictures is one video, unless the label file names the pictures in it."""
-    if not is_one_recording(data):
-        return False
-    name = next((row.cells.get("file", "") for row in read_table(labels)), "")
-    return not (data.is_dir() and is_picture(Path(name)))
+    first = next(read_table(labels), None)
+    if first is None or "file" not in first.cells:
+        return is_one_recording(data) or bool(storage_files(data))
+    return is_one_recording(data) and not (data.is_dir() and is_picture(Path(first.cells["file"])))
 
 
 def _from_names(data: Path, notes: list[str]) -> list[Clip]:

@@ -27,7 +27,8 @@ def is_one_recording(path: Path) -> bool:
     if not path.is_dir() or (path / "metadata.yaml").exists():
         return True
     if files := storage_files(path):
-        return not any(file.suffix == ".bag" for file in files)
+        part = re.escape(path.absolute().name) + r"(_\d+)?\.(mcap|db3).*"
+        return all(re.fullmatch(part, file.name) for file in files)  # Its recorder was killed.
     inside = listing(path)
     others = (item.is_dir() or item.suffix.lower() in VIDEO_SUFFIXES for item in inside)
     return any(map(is_picture, inside)) and not any(others)

@@ -14,7 +14,7 @@ from mcap.stream_reader import StreamReader
 from rosbags.rosbag1 import reader as ros1
 from rosbags.typesys.msg import normalize_msgtype
 
-_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+ROS1_SUFFIXES = (".bag", ".bag.active")
 
 
 class Record(NamedTuple):
@@ -35,17 +35,13 @@ def scan(path: Path) -> Iterator[Record]:
             with path.open("rb") as source, plain.open("wb") as target:
                 zstandard.ZstdDecompressor().copy_stream(source, target)
             yield from scan(plain)
-    elif ".bag" in path.suffixes[-2:] and path.suffix not in (".mcap", ".db3"):
+    elif path.name.endswith(ROS1_SUFFIXES):
         with path.open("rb") as file:
             if file.readline(20) != b"#ROSBAG V2.0\n":
                 raise ValueError("it does not start like a bag")
             yield from _scan_ros1(file, {})
     else:
-        for record in _scan_sqlite(path) if path.suffix == ".db3" else _scan_mcap(path):
-            if record.data.startswith(_ZSTD_MAGIC):
-                data = zstandard.ZstdDecompressor().decompressobj().decompress(record.data)
-                record = record._replace(data=data)
-            yield record
+        yield from _scan_sqlite(path) if path.suffix == ".db3" else _scan_mcap(path)
 
 
 def _scan_mcap(path: Path) -> Iterator[Record]:

@@ -116,6 +116,7 @@ def test_one_recording_takes_only_its_own_rows(tmp_path):
             ["Joy/a.mp4", "sad/1.png", "sad/2.png"],
             [("a.mp4", "", "happy"), ("1.png", "", "sad"), ("2.png", "", "sad")],
         ),
+        (["sad/a.mcap", "sad/b/b_0.mcap"], [("a.mcap", "", "sad"), ("b", "", "sad")]),
         (["max/fear/a.mp4"], [("a.mp4", "max", "scared")]),
         (["fear/max/a.mp4"], [("a.mp4", "max", "scared")]),
         (["sad/take/1.png", "sad/take/2.png"], [("take", "", "sad")]),

@@ -1,7 +1,9 @@
 import struct
 import threading
+import time
+from contextlib import contextmanager
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import cv2
 import numpy as np
@@ -24,6 +26,16 @@ def write_video(path, images, rate=10):
         writer.write(image)
     writer.close()
     return path
+
+
+@contextmanager
+def serving(handler):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
 
 
 def test_a_video_can_be_read_twice_with_its_own_stamps(tmp_path):
@@ -61,14 +73,28 @@ def test_the_readable_part_of_a_cut_video_is_read(tmp_path, caplog):
 
 def test_a_url_is_read_and_its_password_is_not_shown(tmp_path):
     write_video(tmp_path / "a.mkv", [shade(0)] * 3)
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        recording = open_recording(f"http://me:secret@127.0.0.1:{server.server_port}/a.mkv")
+    with serving(partial(SimpleHTTPRequestHandler, directory=tmp_path)) as address:
+        recording = open_recording(f"http://me:secret@{address}/a.mkv")
         frames = list(recording)
-        server.shutdown()
     assert len(frames) == 3
     assert "secret" not in recording.name
+
+
+def test_a_stream_is_live_and_is_stamped_on_arrival():
+    part = b"--cut\r\nContent-Type: image/jpeg\r\n\r\n%b\r\n" % cv2.imencode(".jpg", shade(9))[1]
+
+    class Camera(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=cut")
+            self.end_headers()
+            self.wfile.write(part * 5)
+
+    with serving(Camera) as address:
+        recording, before = open_recording(f"http://{address}/"), time.time()
+        first, again = list(recording), list(recording)
+    assert recording.live
+    assert before <= first[0].stamp < again[0].stamp
 
 
 def test_a_folder_is_read_in_natural_order_past_a_broken_picture(tmp_path, caplog):
