@@ -15,7 +15,8 @@ from fer_ros.evaluation.summary import summarise
 from fer_ros.models.model import load_model
 from fer_ros.pipeline import Pipeline
 from fer_ros.provenance import provenance
-from fer_ros.recordings.bag import Bag, storage_files
+from fer_ros.recordings.bag import Bag
+from fer_ros.recordings.bag_files import storage_files
 from fer_ros.recordings.dataset import Dataset
 from fer_ros.recordings.labels import read_labels
 from fer_ros.recordings.layouts import is_one_recording

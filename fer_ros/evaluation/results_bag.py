@@ -11,9 +11,9 @@ import numpy as np
 
 from fer_ros.errors import InputError
 from fer_ros.evaluation.trace import Entry, Trace
-from fer_ros.recordings.bag import Bag, seconds
-from fer_ros.recordings.bag_images import COMPRESSED_IMAGE, IMAGE
+from fer_ros.recordings.bag import Bag
 from fer_ros.recordings.bag_writer import PROVENANCE_TOPIC
+from fer_ros.recordings.messages import COMPRESSED_IMAGE, IMAGE, seconds
 from fer_ros.results import EXPRESSIONS, Box, Floats
 
 HEAD_POSES = "fer_ros/msg/HeadPoseArray"

@@ -11,24 +11,13 @@ from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from fer_ros.errors import InputError
-from fer_ros.recordings.pictures import listing
-from fer_ros.recordings.salvage import ROS1_SUFFIXES, Record, scan
+from fer_ros.recordings.bag_files import ROS1_SUFFIXES, storage_files
+from fer_ros.recordings.messages import seconds  # noqa: F401
+from fer_ros.recordings.salvage import Record, scan
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-_SUFFIXES = (*ROS1_SUFFIXES, ".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 
 log = logging.getLogger(__name__)
-
-
-def storage_files(path: Path) -> list[Path]:
-    """The files that hold a bag's messages, in order; none if `path` is not a bag."""
-    paths = listing(path) if path.is_dir() else [path]
-    return [file for file in paths if file.name.endswith(_SUFFIXES) and file.is_file()]
-
-
-def seconds(stamp: Any) -> float:
-    """A `builtin_interfaces/Time` in seconds."""
-    return float((stamp.sec * 10**9 + stamp.nanosec) / 10**9)
 
 
 @dataclass

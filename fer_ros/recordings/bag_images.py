@@ -1,31 +1,19 @@
 """One image topic of a bag, with its calibration."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from fer_ros.camera import Camera
 from fer_ros.errors import InputError
-from fer_ros.recordings.bag import Bag, seconds
+from fer_ros.recordings.bag import Bag
 from fer_ros.recordings.images import decode_image, is_depth
+from fer_ros.recordings.messages import (
+    CAMERA_INFO,
+    COMPRESSED_IMAGE,
+    IMAGE,
+    decode_camera,
+    info_topic,
+    seconds,
+)
 from fer_ros.recordings.recording import Frame, Recording
-
-IMAGE = "sensor_msgs/msg/Image"
-COMPRESSED_IMAGE = "sensor_msgs/msg/CompressedImage"
-CAMERA_INFO = "sensor_msgs/msg/CameraInfo"
-
-
-def info_topic(image_topic: str) -> str:
-    """The `camera_info` topic that goes with a raw or compressed image topic."""
-    namespace, slash, _ = image_topic.removesuffix("/compressed").rpartition("/")
-    return f"{namespace}{slash}camera_info"
-
-
-def decode_camera(info: Any, image_topic: str = "") -> Camera | None:
-    """The calibration in a `CameraInfo`. On an `image_rect` topic the lens is already undone."""
-    k, d, p = (info.k, info.d, info.p) if hasattr(info, "k") else (info.K, info.D, info.P)
-    if "image_rect" in image_topic and p[0] > 0:
-        k, d = [*p[0:3], *p[4:7], *p[8:11]], ()
-    return Camera.from_info(info.width, info.height, k, d, info.distortion_model)
 
 
 class BagImages(Recording):

@@ -14,7 +14,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from fer_ros.camera import Camera
 from fer_ros.errors import InputError
-from fer_ros.recordings.bag_images import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, info_topic
+from fer_ros.recordings.messages import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, info_topic
 from fer_ros.recordings.recording import Frame
 
 IMAGE_TOPIC = "/camera/image_raw"

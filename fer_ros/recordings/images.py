@@ -9,10 +9,8 @@ import PIL.Image
 from rosbags.image.image import ENCODINGMAP, convert_color
 
 from fer_ros.errors import InputError
+from fer_ros.picture import MAX_PIXELS, check_size
 from fer_ros.results import Image
-
-MIN_SIDE = 16
-MAX_PIXELS = 2**26
 
 _ALIASES = {"8uc1": "mono8", "8uc3": "bgr8", "8uc4": "bgra8", "yuy2": "yuv422_yuy2"}
 _DEPTH = ("16uc1", "32fc1", "64fc1", "16sc1", "32sc1")
@@ -56,25 +54,17 @@ def decode_picture(data: Any) -> Image:
         raise InputError(f"the picture has more than {MAX_PIXELS:,} pixels") from None
     except (OSError, ValueError):
         raise InputError(f"its {len(data)} bytes are not a JPEG, PNG or other picture") from None
-    _check_size(*header.size)
+    check_size(*header.size)
     image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_ANYCOLOR)
     if image is None:
         raise InputError(f"the {header.format} data is damaged or cut short")
     return cast(Image, image)
 
 
-def _check_size(width: int, height: int) -> None:
-    if min(width, height) < MIN_SIDE or width * height > MAX_PIXELS:
-        raise InputError(
-            f"the image is {width}x{height}; it needs {MIN_SIDE} pixels a side or more, "
-            f"and at most {MAX_PIXELS:,} in all"
-        )
-
-
 def _pixels(message: Any, encoding: str) -> Image:
     """View a raw image's buffer as rows x columns x channels, keeping each sample's high byte."""
     width, height = message.width, message.height
-    _check_size(width, height)
+    check_size(width, height)
     bits, _, _, channels = ENCODINGMAP[encoding]
     size = bits // 8
     rows = height * 3 // 2 if encoding in _PLANAR else height

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from fer_ros.errors import InputError
-from fer_ros.recordings.bag import storage_files
+from fer_ros.recordings.bag_files import storage_files
 from fer_ros.recordings.dataset import Clip, Dataset, Label, some
 from fer_ros.recordings.label_file import read_label_file
 from fer_ros.recordings.layouts import find_clips, is_one_recording

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from fer_ros.errors import InputError
-from fer_ros.recordings.bag import storage_files
+from fer_ros.recordings.bag_files import storage_files
 from fer_ros.recordings.dataset import Clip, Label
 from fer_ros.recordings.pictures import is_picture, listing
 from fer_ros.recordings.video import VIDEO_SUFFIXES

@@ -14,7 +14,7 @@ from mcap.stream_reader import StreamReader
 from rosbags.rosbag1 import reader as ros1
 from rosbags.typesys.msg import normalize_msgtype
 
-ROS1_SUFFIXES = (".bag", ".bag.active")
+from fer_ros.recordings.bag_files import ROS1_SUFFIXES
 
 
 class Record(NamedTuple):

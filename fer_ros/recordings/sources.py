@@ -5,8 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from fer_ros.errors import InputError
-from fer_ros.recordings.bag import Bag, storage_files
-from fer_ros.recordings.bag_images import BagImages
+from fer_ros.recordings.bag_files import storage_files
 from fer_ros.recordings.pictures import PictureFolder, Still, is_picture
 from fer_ros.recordings.recording import Recording
 from fer_ros.recordings.video import Video
@@ -27,6 +26,9 @@ def open_recording(source: str | int | PathLike[str], topic: str | None = None) 
     if path.name == "metadata.yaml":
         path = path.parent
     if storage_files(path):
+        from fer_ros.recordings.bag import Bag  # Most nodes never need the bag libraries.
+        from fer_ros.recordings.bag_images import BagImages
+
         return BagImages(Bag(path), topic)
     if topic:
         raise InputError(f"{path} is not a bag, so it has no topic {topic}")
