@@ -9,7 +9,7 @@ from fer_ros.detection.detector import Detector
 from fer_ros.expression.classifier import Classifier
 from fer_ros.parameters import Parameters
 from fer_ros.picture import checked
-from fer_ros.results import Avatar, Emotion, Event, Face, Floats, Head, Image
+from fer_ros.results import Avatar, Emotion, Event, Face, Floats, Image, join
 from fer_ros.tracking.tracker import HeadTracker
 
 
@@ -66,9 +66,3 @@ class Pipeline:
         self.registration.reset()
         self.events = self.classifier.reset()
         self.avatars, self._emotions = {}, {}
-
-
-def join(head: Head, emotion: Emotion) -> Face:
-    """Describe a person by their head and their latest emotion."""
-    return Face(**{**vars(emotion), **vars(head), "confidence": emotion.confidence},
-                pose_confidence=head.confidence)  # fmt: skip

@@ -121,3 +121,8 @@ class Face:
     confidence: float
     probabilities: Mapping[str, float]
     intensity: float
+
+
+def join(head: Head, emotion: Emotion) -> Face:
+    """Describe a person by their head and their latest emotion."""
+    return Face(**vars(head) | vars(emotion), pose_confidence=head.confidence)
