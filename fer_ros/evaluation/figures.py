@@ -10,6 +10,7 @@ from matplotlib.ticker import MultipleLocator, PercentFormatter
 
 from fer_ros.evaluation.scoring import Sightings
 from fer_ros.evaluation.summary import AXES
+from fer_ros.results import Floats
 
 Part = Mapping[str, Any]
 
@@ -30,6 +31,7 @@ GUIDE: dict[str, Any] = {"color": "0.6", "linewidth": 0.7, "linestyle": "--", "z
 COLUMN, PAGE = 3.4, 7.0
 """Widths in inches."""
 _MOST_POINTS = 20_000
+_FEW = 5
 
 
 def confusion(part: Part) -> Figure:
@@ -63,10 +65,9 @@ def calibration(part: Part) -> Figure:
         xlabel="Confidence", ylabel="Accuracy", xlim=(0, 1.03), ylim=(-0.03, 1.1)
     )
     axes.plot([0, 1], [0, 1], **GUIDE)
-    points = [(b["confidence"], b["accuracy"]) for b in part["bins"]]
-    axes.plot(*np.transpose(points), "o-", color=COLOURS[0], markersize=3.5, linewidth=1)
-    for b in part["bins"]:
-        axes.text(b["confidence"], 1.05, str(b["count"]), size=6, ha="center")
+    confidence, accuracy, counts = _columns(part["bins"], "confidence", "accuracy", "count")
+    _curve(axes, confidence, accuracy, counts, COLOURS[0])
+    _write_counts(axes, confidence, counts)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1))
     return figure
@@ -78,8 +79,7 @@ def accuracy_by_yaw(bins: Sequence[Part]) -> Figure:
     axes = figure.add_subplot(ylabel="Accuracy frame by frame", ylim=(-0.03, 1.1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     _against_yaw(axes, bins, COLOURS[0])
-    for b in bins:
-        axes.text(b["yaw"], 1.05, str(b["count"]), size=6, ha="center")
+    _write_counts(axes, *_columns(bins, "yaw", "count"))
     return figure
 
 
@@ -87,8 +87,10 @@ def pose_by_yaw(part: Part) -> Figure:
     """Each axis's error, against labelled yaw."""
     figure = Figure((COLUMN, 2.6))
     axes = figure.add_subplot(ylabel="Mean absolute error (°)")
-    for axis, bins in part.items():
-        _against_yaw(axes, bins, COLOURS[AXES.index(axis)], axis)
+    for k, (axis, bins) in enumerate(part.items()):
+        aside = 2 * k - (len(part) - 1)  # So that the intervals do not hide each other.
+        shifted = [{**b, "yaw": b["yaw"] + aside} for b in bins]
+        _against_yaw(axes, shifted, COLOURS[AXES.index(axis)], axis)
     axes.set_ylim(bottom=0)
     axes.legend()
     return figure
@@ -112,10 +114,26 @@ def pose_scatter(sightings: Sightings) -> Figure:
 
 
 def _against_yaw(axes: Axes, bins: Sequence[Part], colour: str, name: str = "") -> None:
-    rows = [[b[key] for key in ("yaw", "value", "low", "high")] for b in bins]
-    yaw, value, low, high = np.array(rows, float).reshape(-1, 4).T
-    axes.plot(yaw, value, "o-", color=colour, markersize=3.5, linewidth=1, label=name)
+    yaw, value, counts, low, high = _columns(bins, "yaw", "value", "count", "low", "high")
+    _curve(axes, yaw, value, counts, colour, name)
     axes.vlines(yaw, low, high, color=colour, linewidth=0.8)
     reach = max(45, np.abs(yaw).max(initial=0)) + 8
     axes.set(xlabel="Yaw (°)", xlim=(-reach, reach))
     axes.xaxis.set_major_locator(MultipleLocator(15 if reach < 70 else 30))
+
+
+def _curve(axes: Axes, x: Floats, y: Floats, counts: Floats, colour: str, name: str = "") -> None:
+    """Join the points, but leave hollow and apart those that rest on very few samples."""
+    few = counts < _FEW
+    axes.plot(x[~few], y[~few], "o-", color=colour, markersize=3.5, linewidth=1, label=name)
+    axes.plot(x[few], y[few], "o", color=colour, markersize=3.5, markerfacecolor="white")
+
+
+def _write_counts(axes: Axes, x: Floats, counts: Floats) -> None:
+    for place, count in zip(x, counts, strict=True):
+        text = f"{count:.0f}" if count < 1000 else f"{count / 1000:.0f}k"
+        axes.text(place, 1.05, text, size=6, ha="center")
+
+
+def _columns(bins: Sequence[Part], *keys: str) -> Floats:
+    return np.array([[b[key] for b in bins] for key in keys], float)

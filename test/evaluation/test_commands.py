@@ -122,3 +122,18 @@ def test_a_collection_scores_the_same_on_any_number_of_cores(tmp_path):
     assert d["answer"] == e["answer"] == "missed"
     assert "e.mp4" in alone.summary["notes"][0]
     assert not any(result.avatars for result in alone.results)
+
+
+def test_a_replay_through_the_live_graph_accounts_for_every_frame(talk):
+    pytest.importorskip("rclpy", reason="needs ROS 2")
+    summary = evaluate(talk, talk.with_suffix(".csv"), replay=True).summary
+    live = summary["live"]
+    assert live["answered"] + live["dropped"] == live["sent"] == 30
+    assert set(live["latency_ms"]) >= {
+        "face_detector",
+        "head_tracker",
+        "registration",
+        "classifier",
+    }
+    assert live["agreement"]["pose_deg"]["yaw"] < 10
+    assert 0 < summary["tracking"]["coverage"]["value"] <= live["answered"] / 30
