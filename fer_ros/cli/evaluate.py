@@ -54,11 +54,15 @@ def run(args: argparse.Namespace) -> int:
         watch=progress,
         **pipeline_parameters(args),
     )
-    show_summary(evaluation.summary)
-    if args.report:
-        from fer_ros.evaluation.report import write_report
+    try:
+        if args.report:  # Before any printing, which a closed pipe would stop.
+            from fer_ros.evaluation.report import write_report
 
-        print(f"Report: {write_report(args.report, evaluation.summary, evaluation.results)}")
+            page = write_report(args.report, evaluation.summary, evaluation.results)
+    finally:
+        show_summary(evaluation.summary)
+    if args.report:
+        print(f"Report: {page}")
     return 0
 
 

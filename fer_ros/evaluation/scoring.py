@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
-from fer_ros.evaluation.matching import Matcher
 from fer_ros.evaluation.metrics import MISSED
-from fer_ros.evaluation.timing import label_frames
+from fer_ros.evaluation.pairing import pair
 from fer_ros.evaluation.trace import Integers, Trace
 from fer_ros.recordings.dataset import Clip, Label
 from fer_ros.recordings.pictures import is_picture
@@ -85,58 +84,23 @@ def score(clip: Clip, trace: Trace, name: str = "") -> Scored:
     if not clip.labels:
         everyone = _sightings(trace, trace.frame, trace.face, np.arange(len(trace.face)))
         return result(trace.face_ids, everyone)
-    frames, notes = label_frames(clip.labels, trace)
-    subjects, people = _subjects(clip.labels, name)
-    frame, subject, places = _appearances(frames, subjects, count)
-    rows = _match(trace, clip.labels, places, frame)
-    sightings = _sightings(trace, frame, subject, rows)
-    _add_truth(sightings, clip, places, trace.classes)
+    paired = pair(clip, trace, name)
+    sightings = _sightings(trace, paired.frame, paired.subject, paired.rows)
+    _add_truth(sightings, clip, paired.places, trace.classes)
     answers = tuple(
-        _answer(name, people[who], label, trace, rows[place])
-        for label, who, place in zip(clip.labels, subjects, places, strict=True)
+        _answer(name, person, label, trace, rows)
+        for label, (person, rows) in zip(clip.labels, paired.by_label(), strict=True)
         if label.expression
     )
-    counted = frame >= (count - 1 if still else 0)
-    unlabelled = int(np.isin(trace.frame, frame[counted]).sum() - (rows[counted] >= 0).sum())
-    return result(people, sightings[counted], True, answers, unlabelled, notes)
+    counted = paired.frame >= (count - 1 if still else 0)
+    reported = np.isin(trace.frame, paired.frame[counted]).sum()
+    unlabelled = int(reported - (paired.rows[counted] >= 0).sum())
+    return result(paired.people, sightings[counted], True, answers, unlabelled, paired.notes)
 
 
-def _subjects(labels: Sequence[Label], clip: str) -> tuple[list[int], tuple[str, ...]]:
-    """Number the people by name, or else by seat or box. The nameless are called after the clip."""
-    keys = [label.person or label.seat or label.box for label in labels]
-    names = [x.person or (f"{clip} seat {x.seat}" if x.seat else clip) for x in labels]
-    people = dict(zip(keys, names, strict=True))
-    numbers = {key: number for number, key in enumerate(people)}
-    return [numbers[key] for key in keys], tuple(people.values())
-
-
-def _appearances(
-    frames: Sequence[Integers], subjects: Sequence[int], count: int
-) -> tuple[Integers, Integers, list[Integers]]:
-    """The distinct (frame, subject) pairs that labels speak of, and each label's places in them.
-
-    A label with no frame gets one of its own after the `count` real ones, where nobody is found.
-    """
-    size = max(subjects) + 1
-    keys = [
-        (own if len(own) else np.array([count + k])) * size + subject
-        for k, (own, subject) in enumerate(zip(frames, subjects, strict=True))
-    ]
-    distinct = np.unique(np.concatenate(keys))
-    return distinct // size, distinct % size, [distinct.searchsorted(key) for key in keys]
-
-
-def _match(
-    trace: Trace, labels: Sequence[Label], places: Sequence[Integers], frame: Integers
-) -> Integers:
-    """The trace's row for each sighting, or -1. The sightings are sorted by `frame`."""
-    guides = np.empty(len(frame), object)
-    pairs = zip(labels, places, strict=True)
-    for label, place in sorted(pairs, key=lambda pair: (bool(pair[0].box), bool(pair[0].seat))):
-        guides[place] = label  # Where a person's labels overlap, the most exact is the last.
-    matcher, (frames, starts) = Matcher(trace), np.unique(frame, return_index=True)
-    groups = zip(frames.tolist(), np.split(guides, starts[1:]), strict=True)
-    return np.array([row for f, group in groups for row in matcher.match(f, list(group))])
+def label_rows(clip: Clip, trace: Trace) -> list[tuple[str, Integers]]:
+    """For each of a clip's labels, its person and the trace's rows in which they were found."""
+    return pair(clip, trace, str(clip.path)).by_label()
 
 
 def _sightings(trace: Trace, frame: Integers, subject: Integers, rows: Integers) -> Sightings:
@@ -175,7 +139,6 @@ def _relative(angles: Floats, zero: Floats) -> Floats:
 
 
 def _answer(clip: str, person: str, label: Label, trace: Trace, rows: Integers) -> Answer:
-    rows = rows[rows >= 0]
     known = rows[trace.probabilities[rows].any(axis=1)]
     if not len(known):
         return Answer(clip, person, label, UNKNOWN if len(rows) else MISSED)

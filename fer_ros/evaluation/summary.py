@@ -27,7 +27,7 @@ def summarise(
     names, people, sightings = pool(results)
     answers = [answer for result in results for answer in result.answers]
     return {
-        "warnings": _leaks(names, trained_on),
+        "warnings": leaks(names, trained_on),
         "notes": [note for result in results for note in result.notes],
         "classes": list(classes),
         "recordings": len(results),
@@ -50,7 +50,9 @@ def pool(results: Sequence[Scored]) -> tuple[list[str], Integers, Sightings]:
     return names.tolist(), person[sightings["subject"]], sightings
 
 
-def _leaks(names: Sequence[str], trained_on: Collection[str]) -> list[str]:
+def leaks(names: Sequence[str], trained_on: Collection[str]) -> list[str]:
+    """A warning if any of these people are among those that a model was trained on."""
+
     def plain(name: str) -> str:  # `Actor_1` is `actor01`.
         return re.sub(r"[\W_]|(?<!\d)0+(?=\d)", "", name.casefold())
 
