@@ -24,10 +24,10 @@ for n in range(10):
     pipeline.process(video.read()[1], n / 30)"""
 
 
-def run(data: Path) -> None:
-    """Print the wall time and the CPU time of each command."""
+def run(data: Path) -> Iterator[str]:
+    """Tabulate the wall time and the CPU time of each command."""
     with TemporaryDirectory() as folder:
-        table(["Command", "Wall, s", "CPU, s"], _rows(data, Path(folder)))
+        yield table(["Command", "Wall, s", "CPU, s"], _rows(data, Path(folder)))
 
 
 def _rows(data: Path, folder: Path) -> Iterator[list[object]]:
@@ -40,14 +40,14 @@ def _rows(data: Path, folder: Path) -> Iterator[list[object]]:
         labels = _write_bag(bag, seconds)
         yield _row(f"`analyze`, {title}", *COMMAND, "analyze", bag, "-o", folder / "rows.csv")
         yield _row("`evaluate`, the same", *COMMAND, "evaluate", bag, "--labels", labels)
-    for people in (3, 9):
-        clips = _link_clips(data, folder / f"clips{people}", people, each=2)
-        title, train = f"`train`, {14 * people} clips", ("train", clips, "-o", f"{clips}.npz")
-        yield _row(title, *COMMAND, *train, XDG_CACHE_HOME=f"{clips}.cache")
     for each in (1, 4):
         clips = _link_clips(data, folder / f"takes{each}", people=1, each=each)
         enroll = ("enroll", "Ada", clips, "--people", f"{clips}.people")
         yield _row(f"`enroll`, {7 * each} clips", *COMMAND, *enroll)
+    for people in (3, 9):
+        clips = _link_clips(data, folder / f"clips{people}", people, each=2)
+        title, train = f"`train`, {14 * people} clips", ("train", clips, "-o", f"{clips}.npz")
+        yield _row(title, *COMMAND, *train, XDG_CACHE_HOME=f"{clips}.cache")
 
 
 def _row(title: str, *arguments: object, **environment: str) -> list[object]:

@@ -21,18 +21,18 @@ UNTUNED_PEOPLE = slice(40, None)
 """The flow's settings were chosen on the people before these."""
 
 
-def run(data: Path) -> None:
-    """Print each method's cost, and how well the flow carries landmarks."""
+def run(data: Path) -> Iterator[str]:
+    """Tabulate each method's cost, and how well the flow carries landmarks."""
     pairs = portrait_pairs(data / "london", UNTUNED_PEOPLE)
     rows = _costs(pairs[0][0].image, pairs[0][1].image)
-    table(["Work", "ms", "Yardsticks", "Target"], rows)
+    yield table(["Work", "ms", "Yardsticks", "Target"], rows)
     flows = {
         "None": lambda a, _: np.zeros((*a.shape, 2)),
         "Farneback": farneback,
         "`sift_flow`": sift_flow,
     }
     errors = ([name, f"{landmark_error(flow, pairs):.2f}"] for name, flow in flows.items())
-    table(["Flow", f"Landmark error, px ({len(pairs)} pairs)"], errors)
+    yield table(["Flow", f"Landmark error, px ({len(pairs)} pairs)"], errors)
 
 
 def _costs(a: Image, b: Image) -> Iterator[list[object]]:

@@ -23,11 +23,11 @@ STAGES = {
 }
 
 
-def run(data: Path) -> None:
-    """Print the cost of a frame, for us and for the peers, and then of each stage."""
-    table(["A frame of the four-person clip", "ms", "Yardsticks", "Target"], _rivals(data))
+def run(data: Path) -> Iterator[str]:
+    """Tabulate the cost of a frame, for us and for the peers, and then of each stage."""
+    yield table(["A frame of the four-person clip", "ms", "Yardsticks", "Target"], _rivals(data))
     rows = ([name, *_stages(data, name)] for name in ("yunet", "viola_jones"))
-    table(["ms a frame, by stage", *STAGES, "Faces a frame"], rows)
+    yield table(["ms a frame, by stage", *STAGES, "Faces a frame"], rows)
 
 
 def _rivals(data: Path) -> Iterator[list[object]]:

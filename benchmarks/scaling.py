@@ -1,5 +1,6 @@
 """Cost against the number of faces, the size of the image and its encoding, in simulation."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,23 +14,24 @@ from fer_ros import Pipeline
 from fer_ros.recordings.images import decode_image
 from fer_ros.simulation import Conversation
 
-PLOT = Path(__file__).parents[1] / "docs" / "cost-against-faces.png"
 DETECTORS = {"YuNet": "yunet", "Viola-Jones": "viola_jones"}
 FACES = (0, 1, 2, 4, 8, 12, 16)
 SIZES = ((640, 480), (1280, 720), (1920, 1080), (3840, 2160))
 SECONDS = 3
 
 
-def run(data: Path) -> None:
-    """Print the tables, and draw the plot for the docs."""
+def run(data: Path) -> Iterator[str | Figure]:
+    """Tabulate the costs, and plot them against the number of faces."""
     columns = [f"{name}, {unit}" for name in DETECTORS for unit in ("ms", "faces followed")]
     by_faces = np.array([_measure(people, (1280, 720)) for people in FACES])
     rows = ([n, *row.round(2)] for n, row in zip(FACES, by_faces, strict=True))
-    table(["Faces at 720p", *columns], rows)
-    _plot(by_faces[:, ::2] / yardstick_ms())
+    yield table(["Faces at 720p", *columns], rows)
+    yield _plot(by_faces[:, ::2] / yardstick_ms())
     rows = ([f"{w}×{h}", *np.round(_measure(4, (w, h)), 2)] for w, h in SIZES)
-    table(["Four faces at", *columns], rows)
-    table(["Decoding a message, ms", "`rgb8`", "`yuv422_yuy2`", "JPEG"], map(_decoding, SIZES))
+    yield table(["Four faces at", *columns], rows)
+    yield table(
+        ["Decoding a message, ms", "`rgb8`", "`yuv422_yuy2`", "JPEG"], map(_decoding, SIZES)
+    )
 
 
 def _measure(people: int, size: tuple[int, int]) -> list[float]:
@@ -61,8 +63,8 @@ def _decoding(size: tuple[int, int]) -> list[object]:
     ]
 
 
-def _plot(yardsticks: np.ndarray) -> None:
-    figure = Figure(figsize=(6, 3.4), layout="constrained")
+def _plot(yardsticks: np.ndarray) -> Figure:
+    figure = Figure(figsize=(6, 3.4), dpi=120, layout="constrained")
     axes = figure.subplots()
     axes.plot(FACES, yardsticks, "o-", label=list(DETECTORS))
     axes.set(xlabel="Faces in view (simulated, 720p, 30 fps)", ylabel="Yardsticks a frame")
@@ -70,4 +72,4 @@ def _plot(yardsticks: np.ndarray) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.3)
     axes.legend(frameon=False)
-    figure.savefig(PLOT, dpi=120)
+    return figure

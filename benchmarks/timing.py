@@ -55,9 +55,7 @@ def frame_ms(process: Callable[[np.ndarray, float], object], images: Iterable[np
     return 1e3 * float(np.mean(costs[FPS:]))
 
 
-def table(header: list[str], rows: Iterable[list[object]]) -> None:
-    """Print a Markdown table, each row as soon as it is measured."""
-    print(f"| {' | '.join(header)} |\n|---{'|--:' * (len(header) - 1)}|")
-    for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
-    print()
+def table(header: list[str], rows: Iterable[list[object]]) -> str:
+    """Lay out a Markdown table: a column of titles, then columns of numbers."""
+    lines = [header, ["---", *["--:"] * (len(header) - 1)], *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
