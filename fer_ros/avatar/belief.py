@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from fer_ros.kernel import kernel
 
 Costs = NDArray[np.int16]
+Index = int | np.int64
 _INFINITY = np.int16(2**15 - 1)
 
 
@@ -67,9 +68,13 @@ def _smoothness(centres: Costs, width: int, size: int, alpha: int, d: int) -> Co
 
 @kernel
 def _propagate(data: Costs, prior: Costs, smoothness: Costs, width: int, iterations: int) -> Costs:
-    """Pass messages, and return each layer's best label at each node."""
+    """Pass messages, and return each layer's best label at each node.
+
+    A belief is a node's prior plus all it has received: `across` from the other layer, and `along`
+    each axis of its own, forth and back.
+    """
     _, size, nodes = prior.shape
-    zero, one = size - size, size // size  # Literals would compile `_send` once for each value.
+    zero, one = np.int64(0), np.int64(1)  # Literals would compile `_send` once for each value.
     beliefs = prior.copy()
     across = np.zeros((2, size, nodes), np.int16)
     along = np.zeros((2, 2, 2, size, nodes), np.int16)
@@ -98,9 +103,9 @@ def _propagate(data: Costs, prior: Costs, smoothness: Costs, width: int, iterati
 
 @kernel
 def _send(
-    senders: Costs, replies: Costs, source: int,
-    receivers: Costs, messages: Costs, target: int,
-    table: Costs, first: int, di: int, dj: int, scratch: Costs,
+    senders: Costs, replies: Costs, source: Index,
+    receivers: Costs, messages: Costs, target: Index,
+    table: Costs, first: Index, di: Index, dj: Index, scratch: Costs,
 ) -> None:  # fmt: skip
     """Renew the message from each node `source + n` to `target + n`, and the receiver's belief.
 
