@@ -92,7 +92,7 @@ def pose_by_yaw(part: Part) -> Figure:
         shifted = [{**b, "yaw": b["yaw"] + aside} for b in bins]
         _against_yaw(axes, shifted, COLOURS[AXES.index(axis)], axis)
     axes.set_ylim(bottom=0)
-    axes.legend()
+    figure.legend(loc="outside upper center", ncols=3)
     return figure
 
 

@@ -67,7 +67,8 @@ def _figures(summary: Mapping[str, Any], results: Sequence[Scored]) -> dict[str,
             made["pose_by_yaw"] = figures.pose_by_yaw(summary["pose"]["by_yaw"])
     if people := timelines.lay_out(results):
         made["timeline"] = timelines.expressions(people, summary["classes"])
-        if summary["pose"] or len(results) == 1:
+        moving = any(len(result.sightings) > len(result.people) for result in results)
+        if moving and (summary["pose"] or len(results) == 1):
             made["yaw_timeline"] = timelines.yaw(people)
     return made
 

@@ -31,8 +31,9 @@ def lay_out(results: Sequence[Scored]) -> dict[str, Sightings]:
                 continue
             own = pieces.setdefault(name, [])
             piece = result.sightings[owners == names.searchsorted(name)]
-            if own:
-                piece["time"] += own[-1]["time"][-1] + _spacing(own[-1]) - piece["time"][0]
+            if len(results) > 1:
+                start = own[-1]["time"][-1] + _spacing(own[-1]) if own else 0.0
+                piece["time"] += start - piece["time"][0]
             own.append(piece)
     return {name: np.concatenate(own) for name, own in pieces.items()}
 
@@ -69,7 +70,10 @@ def yaw(people: dict[str, Sightings]) -> Figure:
     figure = Figure((PAGE, 0.6 + 0.8 * len(shown)))
     rows = figure.subplots(len(shown), sharex=True, sharey=True, squeeze=False)[:, 0]
     for axes, (name, own) in zip(rows, shown.items(), strict=True):
-        own = own[:: 1 + len(own) // _COLUMNS]
+        own = own[:: 1 + len(own) // _COLUMNS].copy()
+        own["angles"][1:][np.diff(own["time"]) > 5 * _spacing(own)] = (
+            np.nan
+        )  # Back from an absence.
         if np.isfinite(own["true_angles"][:, 0]).any():
             axes.plot(own["time"], own["true_angles"][:, 0], color="0.55", lw=1.6, label="label")
         axes.plot(own["time"], own["angles"][:, 0], color=COLOURS[0], lw=0.9, label="estimate")

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from rosbags.interfaces import Nodetype
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
-from rosbags.typesys.base import Nodetype
 
 from fer_ros.evaluation.results_bag import ResultsBag, results_topic
 from fer_ros.recordings.bag import Bag
