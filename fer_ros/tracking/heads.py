@@ -8,6 +8,7 @@ import cv2
 from fer_ros.kernel import kernel
 from fer_ros.results import Box, Floats
 from fer_ros.tracking import pose
+from fer_ros.tracking.reader import ramp
 from fer_ros.tracking.shape import EYES, FACE_WIDTH, mean_shape
 from fer_ros.tracking.track import Track
 
@@ -32,10 +33,11 @@ class Placement(NamedTuple):
         away = math.degrees(math.hypot(state[pose.TILT], state[pose.TURN]))
         weight = (
             track.presence
-            * _ramp(away, 72, 42)
-            * _ramp(track.reading.cover, 0.45, 0.1)
-            * _ramp(inside, 0.6, 0.85)
-            * _ramp(scale * FACE_WIDTH, 18, 34)
+            * (not track.hidden)
+            * ramp(away, 72, 42)
+            * ramp(track.reading.cover, 0.45, 0.1)
+            * ramp(inside, 0.6, 0.85)
+            * ramp(scale * FACE_WIDTH, 18, 34)
         )
         return cls(Box(*box), pose.angles(rotation), position, turned @ pose.FACE_AXES, weight)
 
@@ -45,10 +47,6 @@ class Placement(NamedTuple):
         angle = math.hypot(x, y, z) + 1e-12
         share = math.sin(angle / 2) / angle
         return x * share, y * share, z * share, math.cos(angle / 2)
-
-
-def _ramp(value: float, worst: float, best: float) -> float:
-    return min(max((value - worst) / (best - worst), 0.0), 1.0)
 
 
 @kernel

@@ -12,7 +12,9 @@ from fer_ros.tracking import pose
 from fer_ros.tracking.view import PATCH_SPAN, cut, window
 
 UNITS = np.array([0.015, 0.015, 0.15, 0.35, 0.35, 0.25, 0.15])
-"""The size of one unit of the network's six pose outputs (metres, log scale, radians) and aspect."""
+"""One unit of the network's six pose outputs (metres, log scale, radians), and of its aspect."""
+_DOUBTS = (0.6, 0.24)
+"""What the network cannot place, such as a hand, is the less likely to be a face."""
 
 
 class Reading(NamedTuple):
@@ -50,19 +52,24 @@ class Reader:
         u, v = window(state, warp, 1, 1.0) @ (x, y, 1.0)
         found = np.array([u, v, state[pose.LOG_SCALE] + zoom, tilt, turn, state[pose.SPIN] + spin])
         offset = math.hypot(*outputs[:3], outputs[5])
-        return Reading(
-            _sigmoid(presence), found, aspect, _sigmoid(cover), math.exp(log_doubt), offset
-        )
+        doubt = math.exp(log_doubt)
+        presence = _sigmoid(presence) * ramp(doubt, *_DOUBTS)
+        return Reading(presence, found, aspect, _sigmoid(cover), doubt, offset)
 
     def settle(self, image: Image, state: Floats, warp: Floats, looks: int = 4) -> Reading:
         """Look again and again, each time where the last look pointed, until the face is centred."""
         for _ in range(looks):
             patch = cut(image, window(state, warp, INPUT_SIZE, PATCH_SPAN))
             reading = self.read(patch, state, warp)
-            if reading.presence < 0.05 or reading.offset < 0.4:
+            if reading.presence < 0.01 or reading.offset < 0.4:
                 break
             state = reading.state
         return reading
+
+
+def ramp(value: float, worst: float, best: float) -> float:
+    """A value on a scale from 0, at its worst, to 1, at its best."""
+    return min(max((value - worst) / (best - worst), 0.0), 1.0)
 
 
 def _sigmoid(x: float) -> float:

@@ -19,6 +19,8 @@ from fer_ros.tracking.view import PATCH_SPAN, cut, exposed, window
 _READING_RATE = 15.0
 _ALIKE = 0.86
 """A patch that correlates less than this with the last one has jumped, or is something else."""
+_MATCHED, _GLIMPSED = 0.7, 0.2
+_HIDDEN_SECONDS = 0.25
 _LONGEST_STEP = 0.15
 """After more seconds than this, the last frame says too little of the next."""
 _DRIFT_A_SECOND, _DRIFT_A_TURN = 0.002, 0.7
@@ -75,6 +77,8 @@ class Track:
         """The probability that this is still a face, and how tall it is for its width."""
         self.sudden = False
         """Whether the picture changed abruptly in this frame."""
+        self.hidden = False
+        """Whether the face cannot be seen just now, and `state` is where it was last."""
         self.calm_since = frame.time
         self._start(frame, reading, template)
 
@@ -85,16 +89,18 @@ class Track:
 
     def follow(self, frame: Frame, reader: Reader) -> None:
         """Find the face in the next frame."""
-        last, last_look = self.state, self.look
-        smooth = frame.seconds <= _LONGEST_STEP
+        last, smooth = self.state, frame.seconds <= _LONGEST_STEP
         expected = last + self._speed * frame.seconds * smooth
-        self.look = Look.at(frame, expected)
-        if smooth and self.look.likeness(last_look) >= _ALIKE:
-            self.sudden = False
+        look = Look.at(frame, expected)
+        likeness = look.likeness(self.look)
+        if smooth and likeness >= _ALIKE:
+            self.look, self.sudden, self.hidden = look, self.hidden, False
             self._step(frame, reader, expected)
-        else:
-            self._find_again(frame, reader, expected, last_look)
-        if self.sudden:
+        elif not self._find_again(frame, reader, expected):
+            # While part of the head still shows, something is passing in front: wait a moment.
+            self.hidden, self.sudden = True, False
+            self.presence *= math.exp(-frame.seconds / _HIDDEN_SECONDS) * (likeness > _GLIMPSED)
+        if self.sudden or self.hidden:
             self.calm_since = frame.time
         speed = (self.state[:2] - last[:2]) / frame.seconds * smooth
         self._speed[:2] += (speed - self._speed[:2]) * (1 - math.exp(-frame.seconds / 0.04))
@@ -138,19 +144,21 @@ class Track:
         self.aspect += (self.reading.aspect - self.aspect) * 0.05
         return state + gain * error
 
-    def _find_again(self, frame: Frame, reader: Reader, expected: Floats, last: Look) -> None:
+    def _find_again(self, frame: Frame, reader: Reader, expected: Floats) -> bool:
         """Search around the place for the last patch, and let the network judge what is there."""
-        size, warp = _SEARCH_SIZE * _SEARCH_SPAN, self.look.sight.warp
-        to_image = window(expected, warp, size, PATCH_SPAN * _SEARCH_SPAN)
+        last, size = self.look, _SEARCH_SIZE * _SEARCH_SPAN
+        to_image = window(expected, last.sight.warp, size, PATCH_SPAN * _SEARCH_SPAN)
         wanted = cv2.resize(last.patch, (_SEARCH_SIZE, _SEARCH_SIZE), interpolation=cv2.INTER_AREA)
         scores = cv2.matchTemplate(cut(frame.image, to_image, size), wanted, cv2.TM_CCOEFF_NORMED)
         _, score, _, corner = cv2.minMaxLoc(scores)
         guess = expected.copy()
-        if score > 0.7:
+        if score > _MATCHED:
             guess[:2] = to_image @ (*np.add(corner, (_SEARCH_SIZE - 1) / 2), 1)
-        reading = reader.settle(frame.image, guess, warp)
-        self.presence = min(reading.presence, 1.0 if reading.offset < 1.5 else 0.0)
-        if self.presence > 0.05:
-            self._start(frame, reading, self.filter.template)
-        self.sudden = self.look.likeness(last) < _ALIKE
+        reading = reader.settle(frame.image, guess, last.sight.warp)
+        if reading.presence < 0.8 or reading.offset > 1.0:
+            return False
+        self._start(frame, reading, self.filter.template)
+        self.sudden = self.hidden or self.look.likeness(last) < _ALIKE
+        self.presence, self.hidden = reading.presence, False
         self.aspect += (reading.aspect - self.aspect) * (1.0 if self.sudden else 0.3)
+        return True

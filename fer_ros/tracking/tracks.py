@@ -91,8 +91,8 @@ class Tracks:
         state = reading.state
         if (
             reading.presence > 1 - 10 ** (2.5 * (score - 1))
+            and reading.doubt < 0.15 + 0.25 * score
             and reading.offset < 0.7
-            and reading.doubt < 0.15 + 0.3 * score
             and math.hypot(state[pose.TILT], state[pose.TURN]) < _MOST_TURNED_START
             and _fits(state, frame, least)
             and _is_free(state, self.live)

@@ -24,7 +24,7 @@ class Layer(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         """Apply the layer."""
-        filters = self.filters.view(len(self.filters), self.size, self.size, -1).permute(0, 3, 1, 2)
+        filters = self.filters.unflatten(1, (self.size, self.size, -1)).permute(0, 3, 1, 2)
         y = self.norm(nn.functional.conv2d(x, filters, None, self.stride, 1))
         return (y + x if self.shortcut else y).relu_()
 
