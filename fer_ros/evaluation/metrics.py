@@ -32,7 +32,8 @@ def expression_scores(
     columns = {name: index for index, name in enumerate((*classes, UNKNOWN, MISSED))}
     person = np.unique(people, return_inverse=True)[1]
     counts = np.zeros((person.max() + 1, len(classes), len(columns)))
-    np.add.at(counts, (person, [columns[x] for x in truth], [columns[x] for x in answers]), 1)
+    for who, label, answer in zip(person, truth, answers, strict=True):
+        counts[who, columns[label], columns[answer]] += 1
     confusions = _resample(counts)
     right = np.diagonal(confusions, axis1=1, axis2=2)
     labelled, answered = confusions.sum(2), confusions.sum(1)[:, : len(classes)]
@@ -69,7 +70,8 @@ def mean(values: ArrayLike, people: ArrayLike) -> Estimate:
 def rate(amounts: ArrayLike, exposures: ArrayLike, people: ArrayLike) -> Estimate:
     """The sum of the amounts over the sum of the exposures."""
     person = np.unique(people, return_inverse=True)[1]
-    sums = np.stack([np.bincount(person, np.asarray(x, float)) for x in (amounts, exposures)], 1)
+    columns = [np.bincount(person, np.asarray(x, float)) for x in (amounts, exposures)]
+    sums = np.array(columns, float).T
     return _estimate(_ratio(*_resample(sums[sums[:, 1] > 0]).T))
 
 

@@ -20,6 +20,7 @@ VIDEO_SUFFIXES = {
     ".ts", ".mts", ".ogv", ".3gp", ".y4m",
 }  # fmt: skip
 _TIMEOUT_MS = 5000
+_MOST_DAMAGED = 1000
 _TEXT_CODEC = int.from_bytes(b"ansi", "little")  # FFmpeg plays any text file as ANSI art.
 
 log = logging.getLogger(__name__)
@@ -64,20 +65,31 @@ class Video(Recording):
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         return capture
 
-    def _read(self) -> Iterator[Frame]:
+    def _read(self) -> Iterator[Frame | InputError]:
         capture, self._unread = self._unread or self._open(), None
-        stamp = 0.0
+        stamp, frames = 0.0, 0
         try:
-            for index in itertools.count():
-                found, image = capture.read()
-                if not found:
-                    break
+            for index, image in self._decode(capture):
+                yield from [InputError("the video is damaged there")] * (index - frames)
                 stated = time.time() if self.live else capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
                 # Raw streams, and the last frames of some containers, state no time.
                 stamp = round(stated if stated > 0 or not index else stamp + 1 / self.rate, 9)
-                yield Frame(cast(Image, image), stamp, index, stamp)
+                frames = index + 1
+                yield Frame(image, stamp, index, stamp)
         finally:
             capture.release()
         expected = (self.count or 0) / self.rate
-        if 0 < index < (self.count or 0) and stamp < 0.9 * expected - 0.5:
+        if 0 < frames < (self.count or 0) and stamp < 0.95 * expected - max(0.25, 2 / self.rate):
             log.warning("%s is cut short: read %.1f s of %.1f s", self.name, stamp, expected)
+
+    def _decode(self, capture: cv2.VideoCapture) -> Iterator[tuple[int, Image]]:
+        """OpenCV fails alike at damage and at the end, so a file that promises more is tried on."""
+        promised = (self.count or 0) if isinstance(self.source, Path) else 0
+        failures = 0
+        for index in itertools.count():
+            found, image = capture.read()
+            failures = 0 if found else failures + 1
+            if found:
+                yield index, cast(Image, image)
+            elif index >= promised or failures > _MOST_DAMAGED:
+                return

@@ -71,6 +71,17 @@ def test_the_readable_part_of_a_cut_video_is_read(tmp_path, caplog):
     assert "cut short" in caplog.text
 
 
+def test_a_video_is_read_on_past_damage(tmp_path, caplog):
+    noise = np.random.default_rng(0).integers(0, 255, (60, 48, 64, 3), np.uint8)
+    data = bytearray((path := write_video(tmp_path / "a.mp4", list(noise))).read_bytes())
+    data[len(data) // 3 : len(data) // 2] = bytes(len(data) // 2 - len(data) // 3)
+    path.write_bytes(data)
+    frames = list(open_recording(path))
+    assert 45 < len(frames) < 60
+    assert (frames[-1].index, frames[-1].stamp) == (59, 5.9)
+    assert "damaged" in caplog.text
+
+
 def test_a_url_is_read_and_its_password_is_not_shown(tmp_path):
     write_video(tmp_path / "a.mkv", [shade(0)] * 3)
     with serving(partial(SimpleHTTPRequestHandler, directory=tmp_path)) as address:
