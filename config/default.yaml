@@ -64,4 +64,4 @@
 /**/viewer:
   ros__parameters:
     # Port of the page on loopback; 0 for any free one.
-    port: 8765
+    port: 8080

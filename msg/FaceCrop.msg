@@ -4,4 +4,4 @@ string face_id
 string name
 sensor_msgs/Image image  # mono8.
 float64 weight  # How well the face was seen, 0 to 1.
-float64[] belief  # The particle filter's probability for each of the model's labels.
+float32[] belief  # The particle filter's probability for each of the model's labels.

@@ -1,6 +1,7 @@
 """Head pose, attention and facial expression of everyone in a conversation."""
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -35,6 +36,8 @@ def build_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one subcommand and return its exit status."""
     os.environ.update(ONE_THREAD | os.environ)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # An ASCII locale has no degree sign.
+        sys.stdout.reconfigure(errors="replace")
     args = build_parser().parse_args(argv)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("fer_ros").setLevel(logging.INFO)

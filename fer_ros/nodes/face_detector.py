@@ -8,8 +8,8 @@ from fer_ros.nodes.base.feed import ImageFeed
 from fer_ros.nodes.base.messages import detection_to_ros, header_to_ros
 from fer_ros.nodes.base.node import BaseNode
 from fer_ros.nodes.graph import DETECTIONS
-from fer_ros.recordings.bag import seconds
 from fer_ros.recordings.images import decode_image
+from fer_ros.recordings.messages import seconds
 
 
 class FaceDetectorNode(BaseNode):

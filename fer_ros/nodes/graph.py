@@ -20,7 +20,7 @@ EVENTS = "emotion_events"
 ANNOTATED = "annotated"
 MARKERS = "markers"
 PEOPLE_CHANGED = "people_changed"
-CLASSIFIER_RUN = "classifier_run"
+OPEN_EPISODES = "open_episodes"
 
 STAGES = {
     "face_detector": IMAGE,

@@ -18,9 +18,8 @@ from fer_ros.nodes.extras.enrolment import Enrolment
 from fer_ros.nodes.extras.orientation import CameraOrientation
 from fer_ros.nodes.extras.watchdog import FeedWatchdog
 from fer_ros.nodes.graph import CAMERA_INFO, DETECTIONS, FACES, HEAD_POSES, IMAGE
-from fer_ros.recordings.bag import seconds
-from fer_ros.recordings.bag_images import decode_camera, info_topic
 from fer_ros.recordings.images import decode_image
+from fer_ros.recordings.messages import decode_camera, info_topic, seconds
 from fer_ros.results import Detection
 from fer_ros.tracking.tracker import HeadTracker
 

@@ -36,18 +36,18 @@ def _run(name: str) -> int:
     from fer_ros.nodes.base.transport import image_transport
 
     kind = getattr(import_module(f"fer_ros.nodes.{name}"), f"{name.title()}Node".replace("_", ""))
+    foreign_camera = kind.reads_images and OWN_CAMERA not in sys.argv
     received: list[int] = []
-    with (
-        image_transport(kind.sends_megabytes, kind.reads_images and OWN_CAMERA not in sys.argv),
-        ros_session(sys.argv) as executor,
-        contextlib.closing(kind(name)) as node,
-    ):
-        node.start()
-        for number in _SIGNALS:
-            signal.signal(number, lambda number, _: received.append(number))
-        executor.add_node(node)
-        while not received and not node.done():
-            executor.spin_once()
+    with ros_session(sys.argv) as executor:
+        with image_transport(kind.sends_megabytes, foreign_camera):
+            node = kind(name)
+        with contextlib.closing(node):
+            node.start()
+            for number in _SIGNALS:
+                signal.signal(number, lambda number, _: received.append(number))
+            executor.add_node(node)
+            while not received and not node.done():
+                executor.spin_once()
     return received[0] if received else 0
 
 

@@ -26,11 +26,11 @@ def read_params_file(path: str | PathLike[str], namespace: str = NAMESPACE) -> d
     for pattern, values in _sections(_load(Path(path).expanduser()), path):
         nodes = _addressed(pattern, namespace, NODES)
         if len(nodes) == 1:
-            own[nodes[0]] |= values
+            own[nodes[0]] |= _flat(values)
         elif nodes:
-            general |= values
+            general |= _flat(values)
         elif _addressed(pattern, namespace, (pattern.rpartition("/")[2],)):
-            raise InputError(f"{path} names no node {pattern!r} (known: {', '.join(NODES)})")
+            raise InputError(f"{path}: there is no node {pattern!r} (known: {', '.join(NODES)})")
     shared = {
         name: value
         for values in own.values()
@@ -62,11 +62,13 @@ def _sections(tree: Any, path: object, pattern: str = "") -> Iterator[tuple[str,
         raise InputError(f"{path} must hold `name: value` lines, not {tree!r:.60}")
     for key, value in tree.items():
         if key == SECTION:
-            yield pattern or "**", dict(_flat(value or {}))
+            yield pattern or "**", value or {}
+        elif str(key).endswith("_parameters"):
+            raise InputError(f"{path}: {key!r} must be spelt {SECTION!r}")
         elif isinstance(value, dict) and key != "qos_overrides":
             yield from _sections(value, path, f"{pattern}/{key}" if pattern else str(key))
         else:
-            yield pattern or "**", dict(_flat({key: value}))
+            yield pattern or "**", {key: value}
 
 
 def _flat(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:

@@ -71,7 +71,7 @@ class ClassifierSettings(_Conventions, ClassifierParameters):
 class ViewerSettings(ParameterGroup):
     """Parameters of the live page."""
 
-    port: int = parameter(8765, "Port of the page on loopback; 0 for any free one.", ge=0, le=65535)
+    port: int = parameter(8080, "Port of the page on loopback; 0 for any free one.", ge=0, le=65535)
 
 
 SETTINGS: dict[str, type[ParameterGroup]] = {

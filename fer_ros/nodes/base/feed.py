@@ -6,15 +6,16 @@ from collections.abc import Callable
 from typing import Any
 
 from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.subscription import SubscriptionEventCallbacks
 from rosbags.typesys import Stores, get_typestore
 from sensor_msgs.msg import CompressedImage, Image
 
 from fer_ros.errors import InputError
 from fer_ros.nodes.base.node import BACKLOG, BaseNode
 from fer_ros.nodes.graph import IMAGE
-from fer_ros.recordings import bag_images
+from fer_ros.recordings import messages
 
-KINDS = {bag_images.IMAGE: Image, bag_images.COMPRESSED_IMAGE: CompressedImage}
+KINDS = {messages.IMAGE: Image, messages.COMPRESSED_IMAGE: CompressedImage}
 _TYPES = get_typestore(Stores.ROS2_JAZZY)
 _MOST_WARNINGS = 20
 
@@ -46,8 +47,10 @@ class ImageFeed:
             self.topic, self.kind, self.reliable = choice
         policy = ReliabilityPolicy.RELIABLE if self.reliable else ReliabilityPolicy.BEST_EFFORT
         qos = QoSProfile(depth=BACKLOG, reliability=policy)
+        # rclpy would warn of a mismatch that is about to be mended.
+        quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
         self._subscription = self._node.subscribe_input(
-            KINDS[self.kind], self.topic, self._receive, qos, raw=True
+            KINDS[self.kind], self.topic, self._receive, qos, raw=True, event_callbacks=quiet
         )
 
     def _choose(self) -> tuple[str, str, bool]:
@@ -61,13 +64,13 @@ class ImageFeed:
             topic = compressed
         if transport == "compressed" and not self._is_compressed(topic):
             topic = compressed
-        kind = bag_images.COMPRESSED_IMAGE if self._is_compressed(topic) else bag_images.IMAGE
+        kind = messages.COMPRESSED_IMAGE if self._is_compressed(topic) else messages.IMAGE
         policies = {offer.qos_profile.reliability for offer in self._offers(topic)}
         return topic, kind, ReliabilityPolicy.BEST_EFFORT not in policies
 
     def _is_compressed(self, topic: str) -> bool:
         kinds = {offer.topic_type for offer in self._offers(topic)}
-        return bag_images.COMPRESSED_IMAGE in kinds or topic.endswith("/compressed")
+        return messages.COMPRESSED_IMAGE in kinds or topic.endswith("/compressed")
 
     def _offers(self, topic: str) -> list[Any]:
         offers = self._node.get_publishers_info_by_topic(topic)

@@ -1,7 +1,6 @@
 """The stages' values as ROS messages, and back."""
 
 from dataclasses import asdict
-from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from sensor_msgs.msg import Image, RegionOfInterest
 from std_msgs.msg import Header
 
 from fer_ros import msg, results
-from fer_ros.results import Avatar, Box, Detection, Emotion, Event, FaceCrop, Head
+from fer_ros.results import Avatar, Box, Detection, Emotion, Event, FaceCrop, Head, Probabilities
 
 
 def header_to_ros(header: Any) -> Header:
@@ -98,7 +97,7 @@ def crop_to_ros(crop: FaceCrop) -> msg.FaceCrop:
 
 def crop_from_ros(message: msg.FaceCrop) -> FaceCrop:
     """For registration."""
-    image, belief = image_from_ros(message.image), np.array(message.belief)
+    image, belief = image_from_ros(message.image), np.array(message.belief, np.float32)
     return FaceCrop(message.face_id, message.name, image, message.weight, belief)
 
 
@@ -131,7 +130,7 @@ def emotion_from_ros(message: msg.Emotion) -> Emotion:
         message.name,
         message.expression,
         message.confidence,
-        MappingProxyType(dict(zip(message.labels, message.probabilities, strict=True))),
+        Probabilities(zip(message.labels, message.probabilities, strict=True)),
         message.intensity,
     )
 

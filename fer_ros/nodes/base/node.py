@@ -88,12 +88,12 @@ class BaseNode(Node):
         return self.create_publisher(kind, topic, qos, qos_overriding_options=options)
 
     def subscribe(
-        self, kind: type, topic: str, callback: Callable, qos: QoSProfile | int, raw: bool = False
+        self, kind: type, topic: str, callback: Callable, qos: QoSProfile | int, **options: Any
     ) -> Subscription:
         """Subscribe, heeding `qos_overrides`."""
-        options = self._overriding(topic, "subscription")
+        overriding = self._overriding(topic, "subscription")
         return self.create_subscription(
-            kind, topic, callback, qos, qos_overriding_options=options, raw=raw
+            kind, topic, callback, qos, qos_overriding_options=overriding, **options
         )
 
     def subscribe_input(
@@ -102,7 +102,7 @@ class BaseNode(Node):
         topic: str,
         callback: Callable[[Any], None],
         qos: QoSProfile | int = BACKLOG,
-        raw: bool = False,
+        **options: Any,
     ) -> Subscription:
         """Subscribe to the input whose handling the diagnostics describe."""
 
@@ -111,7 +111,7 @@ class BaseNode(Node):
                 callback(message)
 
         self.health.new_publisher()
-        return self.subscribe(kind, topic, with_delivery(handle), qos, raw)
+        return self.subscribe(kind, topic, with_delivery(handle), qos, **options)
 
     def _overriding(self, topic: str, role: str) -> QoSOverridingOptions:
         """Declare only what is overridden: a declared default would pin later subscriptions."""

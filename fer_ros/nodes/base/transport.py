@@ -15,7 +15,7 @@ _MEGABYTE = 1 << 20
 
 @contextlib.contextmanager
 def image_transport(sends_megabytes: int, foreign_camera: bool) -> Iterator[None]:
-    """Within this block, nodes can send that much at once, and receive another driver's frames.
+    """A node made in this block can send that much at once, and receive any driver's frames.
 
     Over shared memory a frame must fit the *sender's* segment, which we cannot enlarge. Over UDP
     it must fit the *receiver's* socket. So where the kernel allows large sockets, we ask for UDP.
@@ -30,9 +30,9 @@ def image_transport(sends_megabytes: int, foreign_camera: bool) -> Iterator[None
         udp = "<defaultUnicastLocatorList><locator><udpv4/></locator></defaultUnicastLocatorList>"
         text = text.replace("UDPv4</type>", f"UDPv4</type>{buffer}")
         text = text.replace("</rtps>", f"{udp}</rtps>")
-    with tempfile.TemporaryFile("w", buffering=1) as file:  # Nameless, so a kill leaves nothing.
-        print(text, file=file)
-        os.environ[VARIABLE] = f"/proc/self/fd/{file.fileno()}"
+    with tempfile.NamedTemporaryFile("w", suffix=".xml") as file:
+        print(text, file=file, flush=True)
+        os.environ[VARIABLE] = file.name
         yield
 
 

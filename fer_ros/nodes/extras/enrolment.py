@@ -19,13 +19,18 @@ class Enrolment:
 
     def __init__(self, node: BaseNode, identities: Identities) -> None:
         self._identities = identities
+        self._people = list(identities.people)
         self._deadlines: dict[Future[int], float] = {}
         self._changed = node.publisher(Empty, PEOPLE_CHANGED)
         node.create_service(Enroll, "enroll", self._enroll, callback_group=ReentrantCallbackGroup())
         node.create_service(Forget, "forget", self._forget)
 
     def watch(self) -> None:
-        """Give up sittings for which too few images came."""
+        """Announce changes, also those of `fer-ros enroll`; give up sittings that lack images."""
+        self._identities.people.refresh()
+        if (people := list(self._identities.people)) != self._people:
+            self._people = people
+            self._changed.publish(Empty())
         for sitting, deadline in list(self._deadlines.items()):
             if time.monotonic() > deadline:
                 sitting.cancel()
@@ -40,7 +45,6 @@ class Enrolment:
             return Enroll.Response(message="too few images arrived; is the camera running?")
         except (InputError, OSError) as error:
             return Enroll.Response(message=str(error))
-        self._changed.publish(Empty())
         stored = f"stored {shots} pictures of {request.name} as {request.expression}"
         return Enroll.Response(success=True, message=stored)
 
@@ -57,5 +61,4 @@ class Enrolment:
             self._identities.forget(request.name)
         except (InputError, OSError) as error:
             return Forget.Response(message=str(error))
-        self._changed.publish(Empty())
         return Forget.Response(success=True, message=f"forgot {request.name}")

@@ -1,22 +1,22 @@
 """Publishing events so that every episode that starts also ends, even if the classifier is killed.
 
-Each run of the classifier announces the prefix of its episode ids. A keeper in another process
-follows the events, and ends those of any earlier run.
+The classifier keeps its open episodes on a latched topic. A keeper in another process reads that,
+and ends them when a new run of the classifier takes over.
 """
 
 import itertools
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from rclpy.duration import Duration
 from rclpy.qos import DurabilityPolicy, QoSProfile
-from std_msgs.msg import Header, String
+from std_msgs.msg import Header
 
-from fer_ros.msg import EmotionEvent
+from fer_ros.msg import EmotionEvent, OpenEpisodes
 from fer_ros.nodes.base.ids import unique_prefix
 from fer_ros.nodes.base.messages import event_to_ros
 from fer_ros.nodes.base.node import BaseNode
-from fer_ros.nodes.graph import CLASSIFIER_RUN, EVENTS
+from fer_ros.nodes.graph import EVENTS, OPEN_EPISODES
 from fer_ros.results import Event
 
 _DEPTH = 600
@@ -28,20 +28,23 @@ class EventPublisher:
     """The classifier's side."""
 
     def __init__(self, node: BaseNode) -> None:
-        prefix = unique_prefix()
-        self._ids = (f"{prefix}{number}" for number in itertools.count(1))
-        self._open: dict[str, str] = {}
+        self._run = unique_prefix()
+        self._ids = (f"{self._run}{number}" for number in itertools.count(1))
+        self._starts: dict[str, EmotionEvent] = {}
         self._events = node.publisher(EmotionEvent, EVENTS, _DEPTH)
-        node.create_publisher(String, CLASSIFIER_RUN, _LATCHED).publish(String(data=prefix))
+        self._open = node.create_publisher(OpenEpisodes, OPEN_EPISODES, _LATCHED)
+        self._open.publish(OpenEpisodes(run=self._run))
 
-    def publish(self, events: Iterable[Event], header: Header) -> None:
+    def publish(self, events: Sequence[Event], header: Header) -> None:
         """Send each event, with the id that pairs a start with its end."""
         for event in events:
             if event.started:
-                episode = self._open[event.face_id] = next(self._ids)
+                message = self._starts[event.face_id] = event_to_ros(event, header, next(self._ids))
             else:
-                episode = self._open.pop(event.face_id)
-            self._events.publish(event_to_ros(event, header, episode))
+                message = event_to_ros(event, header, self._starts.pop(event.face_id).episode_id)
+            self._events.publish(message)
+        if events:
+            self._open.publish(OpenEpisodes(run=self._run, starts=list(self._starts.values())))
 
     def flush(self) -> None:
         """Give subscribers a moment to receive the last events."""
@@ -49,23 +52,23 @@ class EventPublisher:
 
 
 class EpisodeKeeper:
-    """The other process's side."""
+    """The other process's side. It knows an episode only by its start, and by the time since."""
 
     def __init__(self, node: BaseNode) -> None:
-        self._open: dict[str, tuple[EmotionEvent, float]] = {}
+        self._run = ""
+        self._starts: dict[str, tuple[EmotionEvent, float]] = {}
         self._events = node.publisher(EmotionEvent, EVENTS, _DEPTH)
-        node.subscribe(EmotionEvent, EVENTS, self._follow, _DEPTH)
-        node.create_subscription(String, CLASSIFIER_RUN, self._end_earlier_runs, _LATCHED)
+        node.create_subscription(OpenEpisodes, OPEN_EPISODES, self._follow, _LATCHED)
 
-    def _follow(self, event: EmotionEvent) -> None:
-        if event.started:
-            self._open[event.episode_id] = event, time.monotonic()
-        else:
-            self._open.pop(event.episode_id, None)
-
-    def _end_earlier_runs(self, prefix: String) -> None:
-        for episode in [key for key in self._open if not key.startswith(prefix.data)]:
-            event, seen = self._open.pop(episode)
-            event.started, event.reason = False, "stopped"
-            event.duration += time.monotonic() - seen
-            self._events.publish(event)
+    def _follow(self, episodes: OpenEpisodes) -> None:
+        now = time.monotonic()
+        if episodes.run != self._run:
+            for event, seen in self._starts.values():
+                event.started, event.reason = False, "stopped"
+                event.duration += now - seen
+                self._events.publish(event)
+        self._run = episodes.run
+        self._starts = {
+            start.episode_id: self._starts.get(start.episode_id, (start, now))
+            for start in episodes.starts
+        }

@@ -16,7 +16,7 @@ from std_msgs.msg import Header
 from fer_ros.errors import InputError
 from fer_ros.nodes.base.node import BaseNode
 from fer_ros.nodes.extras.rep155 import installed
-from fer_ros.recordings.bag import seconds
+from fer_ros.recordings.messages import seconds
 from fer_ros.results import Floats
 
 _HISTORY = 500
@@ -95,6 +95,8 @@ class CameraOrientation:
     def at(self, header: Header) -> Floats | None:
         """The rotation from an image's frame to the fixed one."""
         turn = self._tree.between(header.frame_id.lstrip("/"), self._fixed, seconds(header.stamp))
+        if turn is not None and self._misses >= _PATIENCE:
+            log.info("TF leads to the fixed_frame now")
         self._misses = self._misses + 1 if turn is None else 0
         if self._misses == _PATIENCE:
             log.warning(

@@ -1,0 +1,194 @@
+"""Graphs that play their own source."""
+
+import re
+import signal
+import sys
+import threading
+import time
+import urllib.request
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import cv2
+import numpy as np
+import pytest
+from harness import FER_ROS, START_PATIENCE, Graph, Program, scene
+from rclpy.qos import ReliabilityPolicy
+from rclpy.time import Time
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+
+from fer_ros.nodes.base.messages import image_from_ros
+from fer_ros.recordings import Frame
+from fer_ros.recordings.bag_writer import BagWriter
+from fer_ros.recordings.messages import seconds
+
+NOWHERE = dict.fromkeys(("HOME", "ROS_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"), "/proc/nowhere")
+"""A home that not even root can write to."""
+
+
+def test_the_demo_needs_no_home_and_no_model_and_ends_by_itself(probe):
+    environment = NOWHERE | {"FER_ROS_MODELS": "/proc/nowhere"}
+    with Program(*FER_ROS, "demo", "--duration", 8, env=environment) as demo:
+        assert demo.finish() == 0
+        assert not demo.processes()
+    assert "simulated" in demo.log
+    assert "Viola" in demo.log
+    assert re.search(r"\w+_\d .* (neutral|happy) \d+%", demo.log)
+    assert "fer-ros run" in demo.log
+
+
+def test_a_video_is_played_once_on_time_and_then_the_graph_ends(probe, clip):
+    infos = probe.listen(CameraInfo, "/once/camera_info")
+    with Graph.run(probe, "once", clip) as graph:
+        probe.until(lambda: infos, patience=START_PATIENCE)
+        began = time.monotonic()
+        probe.until(lambda: graph.poll() is not None and not graph.open_episodes())
+        assert graph.finish() == 0
+        assert not graph.processes()
+    assert time.monotonic() - began > 1.9
+    assert len(infos) == 30
+    assert np.median(np.diff([seconds(i.header.stamp) for i in infos])) == pytest.approx(
+        1 / 15, 0.01
+    )
+    assert graph.sees_pair()
+    assert graph.poses[-1].header.frame_id == "once_camera"
+    assert "no images" not in graph.log
+
+
+class TestTwoCamerasAtOnce:
+    """On the left a video, with the live page. On the right a sideways camera's looping bag."""
+
+    @pytest.fixture(scope="class")
+    def left(self, probe, clip):
+        options = ("--loop", "--view", "-p", "port=0", "-p", "use_sim_time=true")
+        with Graph.run(probe, "left", clip, *options) as graph:
+            yield graph
+
+    @pytest.fixture(scope="class")
+    def right(self, probe, tmp_path_factory):
+        folder = tmp_path_factory.mktemp("right")
+        with BagWriter(folder / "bag", {}) as bag:
+            for n in range(30):
+                sideways = np.ascontiguousarray(np.rot90(scene()[0]))
+                bag.write_frame(Frame(sideways, 50 + n / 15, n, 50 + n / 15), jpeg_quality=95)
+        (folder / "params.yaml").write_text(
+            """
+            head_tracker:
+              ros__parameters:
+                rotation: 90
+                image_transport: compressed
+                qos_overrides./right/markers.publisher.reliability: best_effort
+            """
+        )
+        options = ("--loop", "--params", folder / "params.yaml")
+        with Graph.run(probe, "right", folder / "bag", *options) as graph:
+            yield graph
+
+    def test_both_see_their_people_under_different_ids(self, probe, left, right):
+        probe.until(left.sees_pair, patience=START_PATIENCE)
+        probe.until(lambda: sorted(round(h.yaw_deg / 15) for h in right.people()) == [-1, 1])
+        assert not set(left.ids()) & set(right.ids())
+        assert all(abs(head.roll_deg) < 8 for head in right.people())
+
+    def test_a_bag_keeps_its_stamps_lap_after_lap(self, probe, right):
+        def laps():
+            return sum(np.diff([seconds(answer.header.stamp) for answer in right.poses]) < -1)
+
+        right.poses.clear()
+        probe.until(lambda: laps() >= 2 and "happy" in right.expressions())
+        assert all(50 <= seconds(answer.header.stamp) < 52 for answer in right.poses)
+
+    def test_the_parameter_file_sets_transport_and_quality_of_service(self, probe, right):
+        probe.until(lambda: probe.node.count_subscribers("/right/image_raw/compressed") == 2)
+        assert not probe.node.count_subscribers("/right/image_raw")
+        (markers,) = probe.node.get_publishers_info_by_topic("/right/markers")
+        assert markers.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT
+
+    def test_stamps_follow_simulated_time(self, probe, left):
+        clock = probe.node.create_publisher(Clock, "/clock", 1)
+        probe.until(
+            lambda: left.poses and left.poses[-1].header.stamp.sec == 42,
+            lambda: clock.publish(Clock(clock=Time(seconds=42).to_msg())),
+        )
+
+    def test_pictures_are_drawn_once_the_page_is_watched(self, probe, left):
+        url = probe.until(lambda: re.search(r"http://\S+", left.log))[0].rstrip("/")
+        assert not probe.node.count_subscribers("/left/annotated")
+        browser = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+        def page_shows_people():
+            with browser.open(f"{url}/state") as answer:
+                return left.people() and left.ids()[0] in answer.read().decode()
+
+        probe.until(lambda: page_shows_people() and probe.node.count_subscribers("/left/annotated"))
+
+    def test_a_killed_camera_is_restarted(self, probe, right):
+        victim = right.node("camera")
+        victim.send_signal(signal.SIGTERM)
+        probe.until(lambda: right.node("camera") not in (None, victim))
+        right.poses.clear()
+        probe.until(lambda: len(right.people()) == 2)
+
+    def test_no_node_outlives_a_killed_supervisor(self, probe, left):
+        left.kill()
+        probe.until(lambda: not left.processes())
+        assert "Traceback" not in left.log
+
+
+class Webcam(BaseHTTPRequestHandler):
+    """An MJPEG stream that drops after a few frames, and is then down for one try."""
+
+    calls = 0
+
+    def do_GET(self):
+        Webcam.calls += 1
+        if Webcam.calls == 2:
+            return self.send_error(503)
+        self.send_response(200)
+        self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+        self.end_headers()
+        jpeg = cv2.imencode(".jpg", np.full((48, 64), 50 * min(Webcam.calls, 3), np.uint8))[1]
+        part = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+        for _ in range(40):
+            self.wfile.write(part.encode() + jpeg.tobytes() + b"\r\n")
+            time.sleep(0.02)
+
+
+def test_the_camera_node_reconnects_to_a_stream(probe):
+    images = probe.listen(Image, "/fer/image_raw")
+    jpegs = probe.listen(CompressedImage, "/fer/image_raw/compressed")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Webcam) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        source = f"source:=http://127.0.0.1:{server.server_port}/"
+        command = (sys.executable, "-m", "fer_ros.nodes", "camera", "--ros-args", "-p", source)
+        with Program(*command) as camera:
+            probe.until(lambda: jpegs and images and image_from_ros(images[-1]).mean() > 140)
+            camera.interrupt()
+            assert camera.finish() == 0
+        server.shutdown()
+    assert "trying again" in camera.log
+    assert "Traceback" not in camera.log
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["-p", "partcles=100"], "'partcles'"),
+        (["-p", "window=99"], "'window'"),
+        (["--params", "missing.yaml"], "missing.yaml"),
+        (["--namespace", "no good"], "no good"),
+        (["--image-topic", "no good"], "no good"),
+        (["--image-topic", "/eye", "--loop"], "--loop"),
+        (["missing.mp4", "--record", "bag"], "missing.mp4"),
+        (["--image-topic", "/eye", "--model", "missing.npz"], "missing.npz"),
+        (["--record", "."], "exists already"),
+    ],
+)
+def test_a_mistake_stops_the_start_and_is_named(probe, tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    with Program(*FER_ROS, "run", *arguments) as run:
+        assert run.finish() == 2
+        assert not run.processes()
+    assert cause in run.log
+    assert "Traceback" not in run.log
+    assert not list(tmp_path.iterdir())
