@@ -1,5 +1,7 @@
 """The classifier node: `avatars` to `emotions` and `emotion_events`."""
 
+import time
+
 from std_msgs.msg import Empty
 
 from fer_ros.expression.classifier import Classifier
@@ -9,6 +11,9 @@ from fer_ros.nodes.base.node import SILENCE, BaseNode
 from fer_ros.nodes.extras import rep155
 from fer_ros.nodes.extras.episodes import EventPublisher
 from fer_ros.nodes.graph import AVATARS, EMOTIONS, PEOPLE_CHANGED
+
+_REDISCOVERY = 4.0
+"""Seconds that subscribers may take to find a node that has replaced a killed one."""
 
 
 class ClassifierNode(BaseNode):
@@ -22,6 +27,8 @@ class ClassifierNode(BaseNode):
         self._events = EventPublisher(self)
         self._expressions = rep155.expression_publisher(self)
         self._last = AvatarArray()
+        self._born = time.monotonic()
+        self._joined_late: bool | None = None
 
     def connect(self) -> None:
         self.subscribe(Empty, PEOPLE_CHANGED, lambda _: self.stage.people.refresh(), 1)
@@ -37,7 +44,11 @@ class ClassifierNode(BaseNode):
         super().close()
 
     def _answer(self, avatars: AvatarArray) -> None:
-        self._emotions.publish(self._classify(avatars))
+        age = time.monotonic() - self._born
+        if self._joined_late is None:
+            self._joined_late = avatars.time > age
+        if age > _REDISCOVERY or not self._joined_late:  # Else a start might go unheard.
+            self._emotions.publish(self._classify(avatars))
 
     def _classify(self, message: AvatarArray) -> EmotionArray:
         if message.time < self._last.time:  # The tracker was restarted, and its time with it.

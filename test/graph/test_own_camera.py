@@ -55,34 +55,36 @@ def test_a_video_is_played_once_on_time_and_then_the_graph_ends(probe, clip):
     assert "no images" not in graph.log
 
 
+@pytest.fixture(scope="class")
+def left(probe, clip):
+    options = ("--loop", "--view", "-p", "port=0", "-p", "use_sim_time=true")
+    with Graph.run(probe, "left", clip, *options) as graph:
+        yield graph
+
+
+@pytest.fixture(scope="class")
+def right(probe, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("right")
+    with BagWriter(folder / "bag", {}) as bag:
+        for n in range(30):
+            sideways = np.ascontiguousarray(np.rot90(scene()[0]))
+            bag.write_frame(Frame(sideways, 50 + n / 15, n, 50 + n / 15), jpeg_quality=95)
+    (folder / "params.yaml").write_text(
+        """
+        head_tracker:
+          ros__parameters:
+            rotation: 90
+            image_transport: compressed
+            qos_overrides./right/markers.publisher.reliability: best_effort
+        """
+    )
+    options = ("--loop", "--params", folder / "params.yaml")
+    with Graph.run(probe, "right", folder / "bag", *options) as graph:
+        yield graph
+
+
 class TestTwoCamerasAtOnce:
     """On the left a video, with the live page. On the right a sideways camera's looping bag."""
-
-    @pytest.fixture(scope="class")
-    def left(self, probe, clip):
-        options = ("--loop", "--view", "-p", "port=0", "-p", "use_sim_time=true")
-        with Graph.run(probe, "left", clip, *options) as graph:
-            yield graph
-
-    @pytest.fixture(scope="class")
-    def right(self, probe, tmp_path_factory):
-        folder = tmp_path_factory.mktemp("right")
-        with BagWriter(folder / "bag", {}) as bag:
-            for n in range(30):
-                sideways = np.ascontiguousarray(np.rot90(scene()[0]))
-                bag.write_frame(Frame(sideways, 50 + n / 15, n, 50 + n / 15), jpeg_quality=95)
-        (folder / "params.yaml").write_text(
-            """
-            head_tracker:
-              ros__parameters:
-                rotation: 90
-                image_transport: compressed
-                qos_overrides./right/markers.publisher.reliability: best_effort
-            """
-        )
-        options = ("--loop", "--params", folder / "params.yaml")
-        with Graph.run(probe, "right", folder / "bag", *options) as graph:
-            yield graph
 
     def test_both_see_their_people_under_different_ids(self, probe, left, right):
         probe.until(left.sees_pair, patience=START_PATIENCE)
