@@ -1,50 +1,104 @@
 """Gives each track an id that lasts, and a name if the person is enrolled."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from concurrent.futures import Future
+from dataclasses import dataclass
 
+import numpy as np
+
+from fer_ros.clock import Cadence
 from fer_ros.parameters import TrackerParameters
+from fer_ros.people.acquaintance import Acquaintance
+from fer_ros.people.likeness import Likeness, Look
+from fer_ros.people.roster import Roster, best_name
 from fer_ros.people.sighting import Identity, Sighting
-from fer_ros.people.store import People, Shots, checked_name
-from fer_ros.people.take import Take
+from fer_ros.people.store import PORTRAIT_SIZE, PORTRAIT_SPAN, People, Shots, checked_name
+from fer_ros.people.take import Take, checked_expression
+from fer_ros.results import FACE_SIZE
+
+MOST_REMEMBERED = 200
+"""People out of sight who keep their id. Those seen longest ago are forgotten first."""
+_CLEAR = 0.5
+"""The weight from which a face is seen well enough to judge it and to learn from it."""
+_PATIENCE, _PATIENCE_IF_UNCLEAR = 0.09, 0.45
+"""Seconds for which a face may go unreported, while it may be someone who is away."""
+_SECOND_THOUGHTS = 4.0
+"""Seconds in which a new id still gives way to an old one."""
+_SOMEONE_ELSE = -4.0
+_MOST_DOUBTS = 3
+_LOOK_SECONDS = (0.2, 1.5)
+_NEW_VIEW = 25.0
+
+
+@dataclass
+class _Watch:
+    """What is known of a track since it began or last jumped."""
+
+    since: float
+    who: Acquaintance | None = None
+    next_look: float = -math.inf
+    view: complex = 0j
+    doubts: int = 0
+
+    def wants_look(self, time: float, face: Sighting) -> bool:
+        if face.crop is None or self.who is None:
+            return face.crop is not None
+        turned = abs(complex(abs(face.yaw_deg), face.pitch_deg) - self.view) > _NEW_VIEW
+        return face.weight > 0 and (time >= self.next_look or turned)
 
 
 class Identities:
-    """Everyone whom the tracker knows."""
+    """Everyone whom the tracker knows: enrolled people, and strangers seen since the start."""
 
     def __init__(self, parameters: TrackerParameters, id_prefix: str = "face") -> None:
         self.people = People(parameters.people)
-        self._ids = (f"{id_prefix}{number}" for number in itertools.count(1))
-        self._tracks: dict[int, Identity] = {}
+        self._model, self._prefix = parameters.model, id_prefix
+        self._numbers = itertools.count(1)
+        self._likeness = Likeness()
+        self._roster = Roster(self.people, self._likeness)
         self._takes: list[Take] = []
+        self.reset()
 
     def update(self, time: float, sightings: Sequence[Sighting]) -> list[Identity | None]:
         """Say who each live track is; None for a moment while that is in doubt."""
-        self._tracks = {
-            s.track: self._tracks.get(s.track) or Identity(next(self._ids), "") for s in sightings
-        }
+        self._follow_store(time)
+        self._watches = {face.track: self._watch(time, face) for face in sightings}
+        for face in sightings:
+            watch = self._watches[face.track]
+            if watch.wants_look(time, face):
+                self._examine(time, face, watch)
+            if watch.who:
+                watch.who.last_seen, watch.who.position = time, face.position
+        identities = _identities([watch.who for watch in self._watches.values()])
         self._takes = [take for take in self._takes if not take.shots.done()]
         for take in self._takes:
-            take.update(time, {self._tracks[s.track].face_id: s for s in sightings})
-        return [self._tracks[s.track] for s in sightings]
+            seen = zip(identities, sightings, strict=True)
+            take.update(time, {who.face_id: face for who, face in seen if who})
+        return identities
+
+    def film(self, seconds: float, face_id: str = "") -> Take:
+        """Collect shots from the next seconds of a face; by default, of the only one in view."""
+        self._takes.append(Take(seconds, face_id))
+        return self._takes[-1]
 
     def enroll(self, name: str, expression: str, seconds: float, face_id: str = "") -> Future[int]:
         """Store the next seconds of a face as a person's expression; gives the number of shots."""
-        name = checked_name(name)
+        name, expression = checked_name(name), checked_expression(expression, self._model)
         stored: Future[int] = Future()
 
         def store(shots: Future[Shots]) -> None:
-            try:
-                self.people.save(name, {expression: shots.result()})
-                stored.set_result(len(shots.result().crops))
-            except (ValueError, OSError) as error:
-                stored.set_exception(error)
+            if stored.set_running_or_notify_cancel():
+                try:
+                    self.people.save(name, {expression: shots.result()})
+                    stored.set_result(len(shots.result().crops))
+                except (ValueError, OSError) as error:
+                    stored.set_exception(error)
 
-        take = Take(seconds, face_id)
+        take = self.film(seconds, face_id)
         take.shots.add_done_callback(store)
         stored.add_done_callback(lambda _: take.shots.cancel())
-        self._takes.append(take)
         return stored
 
     def forget(self, name: str) -> None:
@@ -52,8 +106,109 @@ class Identities:
         self.people.forget(name)
 
     def reset(self) -> None:
-        """Drop tracks and strangers."""
-        self._tracks = {}
+        """Drop tracks and strangers, and end takes with what they have."""
+        for take in self._takes:
+            take.finish()
+        self._watches: dict[int, _Watch] = {}
+        self._known: list[Acquaintance] = []
+        self._store_cadence = Cadence()
 
     def warm_up(self) -> None:
-        """Get ready for the first frame."""
+        """Compile the kernels, and describe the enrolled people."""
+        portrait = np.zeros((PORTRAIT_SIZE, PORTRAIT_SIZE, 3), np.uint8)
+        self._likeness.describe(np.zeros((FACE_SIZE, FACE_SIZE), np.uint8), portrait, 0.0, 0.0)
+        self._follow_store(-math.inf)
+
+    def _follow_store(self, time: float) -> None:
+        if self._store_cadence.due(time, 2.0):
+            self.people.refresh()
+        if not self._roster.sync():
+            return
+        gone = [who for who in self._away() if who.name and not self.people.get(who.name)]
+        self._known = [who for who in self._known if who not in gone]
+        for who in self._known:
+            who.votes.clear()
+            who.name = person.name if (person := self.people.get(who.name)) else ""
+        for watch in self._watches.values():
+            watch.next_look = time
+
+    def _watch(self, time: float, face: Sighting) -> _Watch:
+        watch = self._watches.get(face.track)
+        return _Watch(time) if not watch or (face.sudden and watch.who) else watch
+
+    def _away(self) -> list[Acquaintance]:
+        present = {watch.who for watch in self._watches.values()}
+        return [who for who in self._known if who not in present]
+
+    def _examine(self, time: float, face: Sighting, watch: _Watch) -> None:
+        """Take a look at a face, decide who it is, and learn from it."""
+        assert face.crop is not None
+        portrait = face.picture(PORTRAIT_SIZE, PORTRAIT_SPAN)
+        look = self._likeness.describe(face.crop, portrait, face.yaw_deg, face.pitch_deg)
+        names, clear = self._roster.evidence(look), face.weight >= _CLEAR
+        if watch.who and clear:
+            self._reconsider(time, face, watch, look, names)
+        if not watch.who:
+            who, odds = self._recall(time, face, look, names, self._away())
+            patience = _PATIENCE * (odds > _SOMEONE_ELSE) if clear else _PATIENCE_IF_UNCLEAR
+            if who and odds < 0 and time - watch.since < patience:
+                return
+            watch.who = who if who and odds >= 0 else self._meet(time, face)
+        wait = 0 if watch.doubts else np.clip(time - watch.since, *_LOOK_SECONDS)
+        watch.view, watch.next_look = look.view, time + wait
+        if not watch.doubts and (clear or len(watch.who.looks) < 4):
+            watch.who.learn(look)
+        if clear or not watch.who.name:
+            watch.who.vote(names)
+
+    def _reconsider(
+        self, time: float, face: Sighting, watch: _Watch, look: Look, names: dict[str, float]
+    ) -> None:
+        """Notice that a track has slid to someone else, or that a newcomer was here before."""
+        own = watch.who
+        assert own is not None
+        wrong = self._likeness.evidence(look, own.looks) < _SOMEONE_ELSE
+        watch.doubts = watch.doubts + 1 if wrong else 0
+        if watch.doubts >= _MOST_DOUBTS:
+            watch.who, watch.doubts = None, 0
+        elif not wrong and time - own.first_seen < _SECOND_THOUGHTS:
+            earlier = [who for who in self._away() if who.last_seen < own.first_seen]
+            who, odds = self._recall(time, face, look, names, earlier)
+            if odds > 2:
+                self._known.remove(own)
+                watch.who = who
+
+    def _recall(
+        self,
+        time: float,
+        face: Sighting,
+        look: Look,
+        names: dict[str, float],
+        away: Sequence[Acquaintance],
+    ) -> tuple[Acquaintance | None, float]:
+        """The likeliest of those who are away, and the evidence beyond what is needed."""
+        name, name_odds = best_name([names])
+        odds = {}
+        for who in away:
+            evidence = self._likeness.evidence(look, who.looks)
+            odds[who] = evidence - who.evidence_needed(time, face, len(away))
+            if name and who.name == name:
+                odds[who] = max(odds[who], name_odds)
+        return max(odds.items(), key=lambda item: item[1], default=(None, -math.inf))
+
+    def _meet(self, time: float, face: Sighting) -> Acquaintance:
+        for who in sorted(self._away(), key=lambda who: who.last_seen)[:-MOST_REMEMBERED]:
+            self._known.remove(who)
+        face_id = f"{self._prefix}{next(self._numbers)}"
+        self._known.append(Acquaintance(face_id, time, time, face.position))
+        return self._known[-1]
+
+
+def _identities(present: Sequence[Acquaintance | None]) -> list[Identity | None]:
+    """Where two faces claim one name, only the likelier has it."""
+    claims = sorted((who for who in present if who and who.name), key=lambda who: who.name_odds)
+    owners = {who.name: who for who in claims}
+    return [
+        Identity(who.face_id, who.name if owners.get(who.name) is who else "") if who else None
+        for who in present
+    ]

@@ -1,9 +1,9 @@
 """Enrolled people on disk: one file each, holding the pictures that they gave."""
 
 import hashlib
+import io
 import logging
 import os
-import tempfile
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ import numpy as np
 from platformdirs import user_data_path
 
 from fer_ros.errors import InputError
+from fer_ros.files import write_whole
 from fer_ros.results import FACE_SIZE, Floats, Image
 
 logger = logging.getLogger(__name__)
@@ -51,7 +52,7 @@ class People:
 
     def __init__(self, folder: str | Path = "") -> None:
         self.folder = Path(folder).expanduser() if folder else user_data_path("fer_ros") / "people"
-        if os.path.isfile(self.folder):
+        if self.folder.is_file():
             raise InputError(f"{self.folder} is a file, but enrolled people are kept in a folder")
         self._files: dict[tuple[str, int, int], Person | None] = {}
         self._people: dict[str, Person] = {}
@@ -113,7 +114,7 @@ class People:
                 files = [entry for entry in entries if entry.name.endswith(".npz")]
                 return {(file.path, file.inode(), file.stat().st_mtime_ns) for file in files}
         except OSError:  # No folder yet, or a file went while we looked.
-            return set(self._files) if os.path.isdir(self.folder) else set()
+            return set(self._files) if self.folder.is_dir() else set()
 
 
 def checked_name(name: str) -> str:
@@ -131,21 +132,14 @@ def _key(name: str) -> str:
 
 
 def _write(path: Path, person: Person) -> None:
-    """Replace the file in one step, so that a crash or a full disk leaves the old one whole."""
     arrays = {
         f"{field}_{index}": array
         for index, shots in enumerate(person.shots.values())
         for field, array in shots._asdict().items()
     }
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f"{path.stem}.", suffix=".part")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            np.savez(file, version=VERSION, name=person.name, labels=list(person.shots), **arrays)
-            file.flush()
-            os.fsync(handle)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    file = io.BytesIO()
+    np.savez(file, version=VERSION, name=person.name, labels=list(person.shots), **arrays)
+    write_whole(path, file.getvalue(), 0o600)
 
 
 def _read(path: Path) -> Person:

@@ -6,10 +6,13 @@ from concurrent.futures import Future
 import numpy as np
 
 from fer_ros.errors import InputError
+from fer_ros.models.model import load_model
 from fer_ros.people.sighting import Sighting
 from fer_ros.people.store import PORTRAIT_SIZE, PORTRAIT_SPAN, Shots
+from fer_ros.recordings.vocabulary import canonical, is_expression
+from fer_ros.results import UNKNOWN
 
-MOST_SHOTS = 96
+MOST_SHOTS = 64
 """Shots kept of one expression."""
 LONGEST_TAKE = 60.0
 LEAST_WEIGHT = 0.2
@@ -46,7 +49,9 @@ class Take:
             self.finish()
 
     def finish(self) -> None:
-        """Resolve `shots` with what there is."""
+        """Resolve `shots` with what there is, unless that has been done."""
+        if self.shots.done():
+            return
         if self._moments:
             self.shots.set_result(joined(self._moments))
         else:
@@ -55,6 +60,19 @@ class Take:
 
 def joined(parts: Sequence[Shots]) -> Shots:
     """All the shots together, evenly thinned if they are too many."""
-    count = sum(len(part.crops) for part in parts)
-    kept = np.linspace(0, count - 1, min(count, MOST_SHOTS)).round().astype(int)
+    kept = thinned(sum(len(part.crops) for part in parts), MOST_SHOTS)
     return Shots(*(np.concatenate(arrays)[kept] for arrays in zip(*parts, strict=True)))
+
+
+def thinned(count: int, most: int) -> np.ndarray:
+    """At most `most` evenly spread indices into `count` things."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def checked_expression(word: str, model: str) -> str:
+    """The model's name for an expression. One that only another model may know is allowed too."""
+    labels = {canonical(label): label for label in load_model(model).labels}
+    name = canonical(word)
+    if name == UNKNOWN or not (name in labels or is_expression(name)):
+        raise InputError(f"{word!r} is no expression; the model has {', '.join(labels.values())}")
+    return labels.get(name, name)

@@ -1,0 +1,56 @@
+"""What is remembered, in memory only, of someone who has been seen."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fer_ros.people.likeness import Look
+from fer_ros.people.roster import best_name
+from fer_ros.people.sighting import Sighting
+from fer_ros.results import Floats
+
+_MOST_LOOKS = 16
+_SAME_PLACE = 0.3
+_ANYWHERE = 3.5
+"""The evidence that gives an id back while one person is away. It rises with their number."""
+
+
+@dataclass(eq=False)
+class Acquaintance:
+    """One id's owner."""
+
+    face_id: str
+    first_seen: float
+    last_seen: float
+    position: Floats
+    looks: list[Look] = field(default_factory=list)
+    name: str = ""
+    name_odds: float = 0.0
+    votes: deque[dict[str, float]] = field(default_factory=lambda: deque(maxlen=4))
+    """The latest looks' evidence for each enrolled name."""
+
+    def learn(self, look: Look) -> None:
+        """Keep a look. To make room, drop the older of the two whose views are nearest."""
+        self.looks.append(look)
+        if len(self.looks) > _MOST_LOOKS:
+            views = np.array([each.view for each in self.looks])
+            gaps = abs(views[:, None] - views) + 1e3 * np.tri(len(views))
+            del self.looks[gaps.min(axis=1).argmin()]
+
+    def vote(self, evidence: dict[str, float]) -> None:
+        """Weigh another look's evidence for each name."""
+        self.votes.append(evidence)
+        self.name, self.name_odds = best_name(self.votes, self.name)
+
+    def evidence_needed(self, time: float, face: Sighting, away: int) -> float:
+        """How sure one must be that a face is this person, who is one of `away` out of sight.
+
+        Little is needed where they were a moment ago, and less still of a half-hidden face.
+        """
+        anywhere = _ANYWHERE + math.log(away)
+        if math.dist(face.position, self.position) > _SAME_PLACE:
+            return anywhere
+        at_once = np.interp(face.weight, (0.2, 0.8), (-5.0, 0.5))
+        return float(np.interp(time - self.last_seen, (1, 3, 60), (at_once, 1.5, anywhere - 1)))
