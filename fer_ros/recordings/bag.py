@@ -12,7 +12,6 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from fer_ros.errors import InputError
 from fer_ros.recordings.bag_files import ROS1_SUFFIXES, storage_files
-from fer_ros.recordings.messages import seconds  # noqa: F401
 from fer_ros.recordings.salvage import Record, scan
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"

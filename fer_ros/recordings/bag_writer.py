@@ -4,12 +4,13 @@ import json
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import cv2
 import numpy as np
 from rosbags.interfaces import Connection
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
+from rosbags.rosbag2.storage_mcap import McapWriter
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from fer_ros.camera import Camera
@@ -20,6 +21,7 @@ from fer_ros.recordings.recording import Frame
 IMAGE_TOPIC = "/camera/image_raw"
 PROVENANCE_TOPIC = "/fer_ros/provenance"
 """Holds one `std_msgs/String` of JSON: a message outlives a cut-off file and `ros2 bag convert`."""
+_FLUSH_NS = 10**9
 
 
 class BagWriter:
@@ -42,6 +44,7 @@ class BagWriter:
         self._store = get_typestore(Stores.ROS2_JAZZY)
         for name, text in (definitions or {}).items():
             self._store.register(get_types_from_msg(text, name))
+        self._flushed_at = 0
         self._connections: dict[str, Connection] = {}
         self._writer = Writer(self.path, version=8, storage_plugin=StoragePlugin.MCAP)
         self._writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
@@ -63,6 +66,9 @@ class BagWriter:
                 topic, kind, typestore=self._store
             )
         self._writer.write(self._connections[topic], time_ns, data)
+        if abs(time_ns - self._flushed_at) >= _FLUSH_NS:
+            self._flushed_at = time_ns
+            self._flush()
 
     def write_frame(self, frame: Frame, jpeg_quality: int | None = None) -> None:
         """Add an image, losslessly unless a quality is given, and its calibration if it has one."""
@@ -80,6 +86,13 @@ class BagWriter:
             form = f"{encoding}; jpeg compressed {encoding}"
             message = self._make(COMPRESSED_IMAGE, header, form, data)
             self._write(f"{IMAGE_TOPIC}/compressed", time_ns, message)
+
+    def _flush(self) -> None:
+        """Small messages take minutes to fill a chunk, all of which a killed process would lose."""
+        storage = cast(McapWriter, self._writer.storage)
+        if storage.chunk.bio.tell():
+            storage.close_chunk()
+        storage.bio.flush()
 
     def _info(self, header: Any, camera: Camera) -> Any:
         k = np.array([[camera.fx, 0, camera.cx], [0, camera.fy, camera.cy], [0, 0, 1]])

@@ -117,6 +117,14 @@ def test_a_written_bag_gives_back_its_frames_even_after_an_interruption(tmp_path
         BagWriter(tmp_path / "run", {})
 
 
+def test_a_killed_writer_loses_at_most_a_second(tmp_path):
+    with BagWriter(tmp_path / "run", {}) as writer:
+        for n in range(35):
+            writer.write_frame(Frame(IMAGES[0, :16, :16], n / 10, n, n / 10))
+        shutil.copytree(tmp_path / "run", tmp_path / "as_a_kill_leaves_it")
+    assert len(list(open_recording(tmp_path / "as_a_kill_leaves_it"))) == 31
+
+
 @pytest.mark.parametrize(
     ("bag", "cause"),
     [
