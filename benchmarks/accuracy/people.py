@@ -26,7 +26,7 @@ Results = Iterator[tuple[str, str]]
 
 def run(data: Path) -> None:
     """Print one table, with a column for each detector."""
-    tests = (panning, comings_and_goings, cuts, pointing, london, ravdess, attention)
+    tests = (panning, covered, comings_and_goings, cuts, pointing, london, ravdess, attention)
     rows = (
         [results[0][0], *(result for _, result in results)]
         for test in tests
@@ -37,26 +37,38 @@ def run(data: Path) -> None:
 
 def panning(detector: str, data: Path) -> Results:
     """The four-person clip through a 30° lens that sweeps ±25° at 60°/s, exposed for 1/100 s."""
-    focal, size, reference = 1108.0, (600, 450), {}
+    focal, size, reference = 1108.0, (600, 450), _reference(data)
     whole = np.array([[focal, 0, 640], [0, focal, 360], [0, 0, 1]])
     lens = np.array([[focal, 0, 300], [0, focal, 260], [0, 0, 1]])
-    for row in _rows(data / "video/FourPeople_reference.csv"):
-        reference.setdefault(int(row["frame"]) // 2, []).append(row)
     pipeline, tally = Pipeline(detector=detector, field_of_view=30), _Tally()
     for index, image in enumerate(four_people(data)):
         angle = np.radians(abs(60 * index / FPS % 100 - 50) - 25)
         view = lens @ cv2.Rodrigues(np.array([0, angle, 0]))[0] @ np.linalg.inv(whole)
         seen = cv2.blur(cv2.warpPerspective(image, view, size), (round(focal * np.pi / 300), 1))
         faces, boxes = pipeline.process(seen, index / FPS), {}
-        for row in reference.get(index, ()):
-            x, y, width, height = (float(row[key]) for key in ("x", "y", "width", "height"))
+        for person, (x, y, width, height) in reference.get(index, {}).items():
             low, high = cv2.perspectiveTransform(
                 np.array([[[x, y], [x + width, y + height]]]), view
             )[0]
             if low[0] > 0 and high[0] < size[0]:
-                boxes[row["person"]] = (*low, *(high - low))
+                boxes[person] = (*low, *(high - low))
         tally.add(boxes, faces)
     yield "Four people, panning: covered, ids, shared ids", str(tally)
+
+
+def covered(detector: str, data: Path) -> Results:
+    """The four-person clip, while a card hides a part or all of each face for half the time."""
+    pipeline, reference = Pipeline(detector=detector), _reference(data)
+    parts = ((0, 0.6, 1, 1.1), (-0.2, 0, 0.45, 1), (-0.3, -0.3, 1.3, 1.3), (0.6, 0.2, 1.2, 1))
+    tally, boxes = _Tally(), {}
+    for index, image in enumerate(four_people(data)):
+        boxes, image = reference.get(index, boxes), image.copy()
+        turn, since = divmod(index, 2 * FPS)
+        for seat, (x, y, width, height) in enumerate(boxes.values() if since >= FPS else ()):
+            corners = np.reshape(parts[(seat + turn) % 4], (2, 2)) * (width, height) + (x, y)
+            cv2.rectangle(image, *corners.astype(int).tolist(), (90, 130, 170), cv2.FILLED)
+        tally.add(boxes, pipeline.process(image, index / FPS))
+    yield "Four people behind cards: covered, ids, shared ids", str(tally)
 
 
 def comings_and_goings(detector: str, _: Path) -> Results:
@@ -201,6 +213,15 @@ def _rows(labels: Path) -> list[Row]:
     with labels.open() as file:
         rows = list(csv.DictReader(file))
     return [row | {"path": str(labels.resolve().parent / row.get("file", ""))} for row in rows]
+
+
+def _reference(data: Path) -> dict[int, dict[str, list[float]]]:
+    """The model-labelled box of each person of the four-person clip, by frame at 30 fps."""
+    frames: dict[int, dict[str, list[float]]] = {}
+    for row in _rows(data / "video/FourPeople_reference.csv"):
+        box = [float(row[key]) for key in ("x", "y", "width", "height")]
+        frames.setdefault(int(row["frame"]) // 2, {})[row["person"]] = box
+    return frames
 
 
 def _london(data: Path) -> list[Row]:

@@ -12,7 +12,9 @@ from fer_ros.people.sighting import Sighting
 from fer_ros.results import Floats
 
 _MOST_LOOKS = 16
-_SAME_PLACE = 0.3
+_SAME_PLACE = 0.25
+"""Metres across the line of sight. Distance along it is known less well, and counts a third."""
+_GLIMPSED, _HERE = -5.0, 2.2
 _ANYWHERE = 3.5
 """The evidence that gives an id back while one person is away. It rises with their number."""
 
@@ -44,13 +46,14 @@ class Acquaintance:
         self.votes.append(evidence)
         self.name, self.name_odds = best_name(self.votes, self.name)
 
-    def evidence_needed(self, time: float, face: Sighting, away: int) -> float:
+    def evidence_needed(self, time: float, face: Sighting, away: int, lenient: bool) -> float:
         """How sure one must be that a face is this person, who is one of `away` out of sight.
 
-        Little is needed where they were a moment ago, and less still of a half-hidden face.
+        Less is needed where they were a moment ago; if `lenient`, less still of a half-seen face.
         """
         anywhere = _ANYWHERE + math.log(away)
-        if math.dist(face.position, self.position) > _SAME_PLACE:
+        along = math.hypot(*face.position) - math.hypot(*self.position)
+        if math.dist(face.position, self.position) ** 2 - along**2 * 8 / 9 > _SAME_PLACE**2:
             return anywhere
-        at_once = np.interp(face.weight, (0.2, 0.8), (-5.0, 0.5))
-        return float(np.interp(time - self.last_seen, (1, 3, 60), (at_once, 1.5, anywhere - 1)))
+        at_once = np.interp(face.weight, (0.3, 0.95), (_GLIMPSED, _HERE)) if lenient else _HERE
+        return float(np.interp(time - self.last_seen, (1, 3, 60), (at_once, _HERE, anywhere - 1)))

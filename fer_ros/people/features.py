@@ -79,6 +79,12 @@ def colours(head: Image) -> Floats:
     return np.dstack([brightness, 4 * (logs - brightness)[..., ::2]]).ravel()
 
 
+def detail(crop: Image) -> Floats:
+    """The fine pattern of a crop above the mouth, which speech leaves alone."""
+    small = cv2.resize(crop[:64, 12:-12], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return cv2.subtract(small, cv2.blur(small, (5, 5)), dtype=cv2.CV_32F)
+
+
 @kernel
 def _histograms(strengths: Floats, angles: Floats) -> Floats:
     """Share each gradient among two directions and four cells. A border of cells is added."""

@@ -2,9 +2,9 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,37 +16,28 @@ from fer_ros.people.roster import Roster, best_name
 from fer_ros.people.sighting import Identity, Sighting
 from fer_ros.people.store import PORTRAIT_SIZE, PORTRAIT_SPAN, People, Shots, checked_name
 from fer_ros.people.take import Take, checked_expression
+from fer_ros.people.watch import CLEAR, Watch
 from fer_ros.results import FACE_SIZE
 
 MOST_REMEMBERED = 200
 """People out of sight who keep their id. Those seen longest ago are forgotten first."""
-_CLEAR = 0.5
-"""The weight from which a face is seen well enough to judge it and to learn from it."""
-_PATIENCE, _PATIENCE_IF_UNCLEAR = 0.09, 0.45
-"""Seconds for which a face may go unreported, while it may be someone who is away."""
+_PATIENCE = 0.35
+"""Seconds to wait for a better look before a half-seen face is judged by its place."""
 _SECOND_THOUGHTS = 4.0
 """Seconds in which a new id still gives way to an old one."""
-_SOMEONE_ELSE = -4.0
-_MOST_DOUBTS = 3
-_LOOK_SECONDS = (0.2, 1.5)
-_NEW_VIEW = 25.0
+_SOMEONE_ELSE, _MOST_DOUBTS = -3.0, 3
+"""This many looks in a row with evidence this low show that a track has slid to another face."""
+_LEGIBLE = 0.3
+"""The weight from which a look is worth keeping."""
 
 
-@dataclass
-class _Watch:
-    """What is known of a track since it began or last jumped."""
+class _Sight(NamedTuple):
+    """A close look at a face, and its evidence for each enrolled name."""
 
-    since: float
-    who: Acquaintance | None = None
-    next_look: float = -math.inf
-    view: complex = 0j
-    doubts: int = 0
-
-    def wants_look(self, time: float, face: Sighting) -> bool:
-        if face.crop is None or self.who is None:
-            return face.crop is not None
-        turned = abs(complex(abs(face.yaw_deg), face.pitch_deg) - self.view) > _NEW_VIEW
-        return face.weight > 0 and (time >= self.next_look or turned)
+    time: float
+    face: Sighting
+    look: Look
+    names: dict[str, float]
 
 
 class Identities:
@@ -64,7 +55,11 @@ class Identities:
     def update(self, time: float, sightings: Sequence[Sighting]) -> list[Identity | None]:
         """Say who each live track is; None for a moment while that is in doubt."""
         self._follow_store(time)
-        self._watches = {face.track: self._watch(time, face) for face in sightings}
+        self._watches = {
+            s.track: self._watches.get(s.track) or Watch(time, time) for s in sightings
+        }
+        for face in sightings:
+            self._watches[face.track].follow(time, face)
         for face in sightings:
             watch = self._watches[face.track]
             if watch.wants_look(time, face):
@@ -109,7 +104,7 @@ class Identities:
         """Drop tracks and strangers, and end takes with what they have."""
         for take in self._takes:
             take.finish()
-        self._watches: dict[int, _Watch] = {}
+        self._watches: dict[int, Watch] = {}
         self._known: list[Acquaintance] = []
         self._store_cadence = Cadence()
 
@@ -132,66 +127,59 @@ class Identities:
         for watch in self._watches.values():
             watch.next_look = time
 
-    def _watch(self, time: float, face: Sighting) -> _Watch:
-        watch = self._watches.get(face.track)
-        return _Watch(time) if not watch or (face.sudden and watch.who) else watch
-
     def _away(self) -> list[Acquaintance]:
         present = {watch.who for watch in self._watches.values()}
         return [who for who in self._known if who not in present]
 
-    def _examine(self, time: float, face: Sighting, watch: _Watch) -> None:
+    def _examine(self, time: float, face: Sighting, watch: Watch) -> None:
         """Take a look at a face, decide who it is, and learn from it."""
         assert face.crop is not None
         portrait = face.picture(PORTRAIT_SIZE, PORTRAIT_SPAN)
         look = self._likeness.describe(face.crop, portrait, face.yaw_deg, face.pitch_deg)
-        names, clear = self._roster.evidence(look), face.weight >= _CLEAR
-        if watch.who and clear:
-            self._reconsider(time, face, watch, look, names)
+        sight = _Sight(time, face, look, self._roster.evidence(look))
+        if watch.who and face.weight >= CLEAR:
+            self._reconsider(sight, watch, watch.who)
         if not watch.who:
-            who, odds = self._recall(time, face, look, names, self._away())
-            patience = _PATIENCE * (odds > _SOMEONE_ELSE) if clear else _PATIENCE_IF_UNCLEAR
-            if who and odds < 0 and time - watch.since < patience:
-                return
-            watch.who = who if who and odds >= 0 else self._meet(time, face)
-        wait = 0 if watch.doubts else np.clip(time - watch.since, *_LOOK_SECONDS)
-        watch.view, watch.next_look = look.view, time + wait
-        if not watch.doubts and (clear or len(watch.who.looks) < 4):
-            watch.who.learn(look)
-        if clear or not watch.who.name:
-            watch.who.vote(names)
+            self._decide(sight, watch)
+        watch.looked(time, look.view)
+        if watch.who and not (watch.doubts or watch.trusted):
+            if face.weight >= _LEGIBLE or not watch.who.looks:
+                watch.who.learn(look)
+            if face.weight >= _LEGIBLE or not watch.who.name:
+                watch.who.vote(sight.names)
 
-    def _reconsider(
-        self, time: float, face: Sighting, watch: _Watch, look: Look, names: dict[str, float]
-    ) -> None:
+    def _decide(self, sight: _Sight, watch: Watch) -> None:
+        """Give a track an old id or a new one, or wait for a better look."""
+        face, waited, away = sight.face, sight.time - watch.open_since, self._away()
+        who, odds = self._recall(sight, away, away if waited >= _PATIENCE else [watch.former])
+        if odds >= 0:
+            watch.who = who
+            watch.trusted = face.weight < CLEAR and self._recall(sight, away)[1] < 0
+        elif not who or waited >= _hesitation(odds, face.weight):
+            watch.who = self._meet(sight.time, face)
+
+    def _reconsider(self, sight: _Sight, watch: Watch, own: Acquaintance) -> None:
         """Notice that a track has slid to someone else, or that a newcomer was here before."""
-        own = watch.who
-        assert own is not None
-        wrong = self._likeness.evidence(look, own.looks) < _SOMEONE_ELSE
+        wrong = self._likeness.evidence(sight.look, own.looks) < _SOMEONE_ELSE
         watch.doubts = watch.doubts + 1 if wrong else 0
         if watch.doubts >= _MOST_DOUBTS:
-            watch.who, watch.doubts = None, 0
-        elif not wrong and time - own.first_seen < _SECOND_THOUGHTS:
+            watch.reopen(sight.time)
+        elif not wrong and sight.time - own.first_seen < _SECOND_THOUGHTS:
             earlier = [who for who in self._away() if who.last_seen < own.first_seen]
-            who, odds = self._recall(time, face, look, names, earlier)
+            who, odds = self._recall(sight, earlier)
             if odds > 2:
                 self._known.remove(own)
                 watch.who = who
 
     def _recall(
-        self,
-        time: float,
-        face: Sighting,
-        look: Look,
-        names: dict[str, float],
-        away: Sequence[Acquaintance],
+        self, sight: _Sight, away: Sequence[Acquaintance], expected: Container = ()
     ) -> tuple[Acquaintance | None, float]:
         """The likeliest of those who are away, and the evidence beyond what is needed."""
-        name, name_odds = best_name([names])
+        name, name_odds = best_name([sight.names])
         odds = {}
         for who in away:
-            evidence = self._likeness.evidence(look, who.looks)
-            odds[who] = evidence - who.evidence_needed(time, face, len(away))
+            needed = who.evidence_needed(sight.time, sight.face, len(away), who in expected)
+            odds[who] = self._likeness.evidence(sight.look, who.looks) - needed
             if name and who.name == name:
                 odds[who] = max(odds[who], name_odds)
         return max(odds.items(), key=lambda item: item[1], default=(None, -math.inf))
@@ -202,6 +190,12 @@ class Identities:
         face_id = f"{self._prefix}{next(self._numbers)}"
         self._known.append(Acquaintance(face_id, time, time, face.position))
         return self._known[-1]
+
+
+def _hesitation(odds: float, weight: float) -> float:
+    """Seconds for which a face goes unreported, while it may yet prove to be someone known."""
+    if_clear = np.interp(odds, (-8.5, -6.0, -3.0), (0.0, 0.19, 0.29))
+    return float(np.interp(weight, (_LEGIBLE, CLEAR), (1.0, if_clear)))
 
 
 def _identities(present: Sequence[Acquaintance | None]) -> list[Identity | None]:

@@ -22,7 +22,11 @@ class Look(NamedTuple):
     vector: Floats
     """Three unit vectors, end to end: the network's, the gradients' and the colours'."""
     view: complex
-    """Unsigned yaw + pitch * 1j, in degrees."""
+
+
+def view_of(yaw: float, pitch: float) -> complex:
+    """A pose as a point in a plane, in degrees. Left and right are one view."""
+    return complex(abs(yaw), pitch)
 
 
 class Likeness:
@@ -33,7 +37,7 @@ class Likeness:
             with np.load(FILE) as file:
                 arrays = dict(file)
         self._network = Network(arrays["network"].tobytes())
-        # The first row of each is the mean, and the rest is the whitening matrix.
+        # The first row of each is the mean, and the others are the axes along which to shrink.
         self._gradients, self._colours = (
             arrays[name].astype(np.float32) for name in ("gradients", "colours")
         )
@@ -49,7 +53,7 @@ class Likeness:
             _whitened([colours(half.head) for half in seen], self._colours),
         )
         vector = np.concatenate([cue / np.float32(np.linalg.norm(cue) + 1e-9) for cue in cues])
-        return Look(vector, complex(abs(yaw), pitch))
+        return Look(vector, view_of(yaw, pitch))
 
     def agreement(self, look: Look, earlier: Sequence[Look]) -> Floats:
         """Each cue's cosine to the mean of looks from a similar view; the gap in view; and 1."""
@@ -65,4 +69,5 @@ class Likeness:
 
 
 def _whitened(features: Sequence[Floats], whitening: Floats) -> Floats:
-    return (np.mean(features, axis=0) - whitening[0]) @ whitening[1:]
+    centred, axes = np.mean(features, axis=0) - whitening[0], whitening[1:]
+    return centred - (axes @ centred) @ axes

@@ -25,6 +25,7 @@ FEATURES = 128
 LAYERS = ((24, 2), (48, 2), (48, 1), (64, 2), (64, 1), (96, 2))
 STEPS, TRIAL_STEPS = 2400, 1100
 PAIRS = 128
+RANK = 256
 SHARPNESS = 14.0
 CROWD_NOISE = 0.2
 """The share of the spread of everyday faces that counts as noise: it holds every kind of light."""
@@ -82,13 +83,15 @@ def _network(splicer: Splicer, steps: int) -> bytes:
 def _whitening(
     people: Sequence[Sequence[Floats]], ridge: float, everyday: Floats | None = None
 ) -> Floats:
-    """The mean, above the matrix that evens out how features vary within one person."""
+    """The mean, above the axes A for which I - A'A evens out how one person's features vary."""
     mean = np.mean([np.mean(features, axis=0) for features in people], axis=0)
     noise = sum(np.cov(features, rowvar=False) for features in people) / len(people)
     if everyday is not None:
         mean, noise = (mean + everyday.mean(axis=0)) / 2, noise + CROWD_NOISE * np.cov(everyday.T)
     spreads, axes = np.linalg.eigh(noise)
-    return np.vstack([mean, axes / np.sqrt(spreads + ridge * spreads.mean())]).astype(np.float16)
+    spreads, rank = spreads + ridge * spreads.mean(), min(RANK, len(spreads) - 1)
+    shrinking = 1 - np.sqrt(spreads[:-rank].mean() / spreads[-rank:])
+    return np.vstack([mean, (axes[:, -rank:] * np.sqrt(shrinking)).T]).astype(np.float16)
 
 
 def _calibration(likeness: Likeness, known: Examples, rng: np.random.Generator) -> Floats:

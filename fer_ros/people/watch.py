@@ -1,0 +1,70 @@
+"""When to look closely at a tracked face, since a look costs as much as a frame of tracking."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+
+from fer_ros.people.acquaintance import Acquaintance
+from fer_ros.people.features import detail
+from fer_ros.people.likeness import view_of
+from fer_ros.people.sighting import Sighting
+from fer_ros.results import Floats
+
+CLEAR = 0.7
+"""The weight from which a face is seen well enough to judge it."""
+_SAME_DETAIL = 0.65
+"""Two people's crops correlate less than this, even where the tracker sees no jump between them."""
+_SHORTEST_WAIT, _LONGEST_WAIT = 0.2, 1.5
+_NEW_VIEW = 25.0
+
+
+@dataclass
+class Watch:
+    """What is known of one track."""
+
+    born: float
+    open_since: float
+    """When it last became an open question who this is."""
+    who: Acquaintance | None = None
+    former: Acquaintance | None = None
+    """Who it was before that."""
+    trusted: bool = False
+    """Whether `who` rests on a glimpse, and awaits a clear look."""
+    doubts: int = 0
+    """Looks in a row that did not fit `who`."""
+    next_look: float = -math.inf
+    _view: complex = 0j
+    _detail: Floats | None = None
+
+    def follow(self, time: float, face: Sighting) -> None:
+        """Take the next frame, and reopen the question if this may be someone else now."""
+        if face.crop is None:
+            return
+        changed = False
+        if face.weight >= CLEAR:
+            last, self._detail = self._detail, detail(face.crop)
+            changed = self.trusted or (
+                last is not None
+                and cv2.compareHist(last, self._detail, cv2.HISTCMP_CORREL) < _SAME_DETAIL
+            )
+        if changed or face.sudden:
+            self.reopen(time)
+
+    def reopen(self, time: float) -> None:
+        """Let go of `who`."""
+        if self.who:
+            self.who, self.former, self.open_since = None, self.who, time
+            self.trusted, self.doubts = False, 0
+
+    def wants_look(self, time: float, face: Sighting) -> bool:
+        """Whether the question is open, the last look is old, or the head has turned since."""
+        if face.crop is None or self.who is None:
+            return face.crop is not None
+        turned = abs(view_of(face.yaw_deg, face.pitch_deg) - self._view) > _NEW_VIEW
+        return face.weight > 0 and (time >= self.next_look or turned)
+
+    def looked(self, time: float, view: complex) -> None:
+        """Note a look. The older a track, the longer until the next, unless there are doubts."""
+        wait = min(max(time - self.born, _SHORTEST_WAIT), _LONGEST_WAIT)
+        self._view, self.next_look = view, time + wait * (not self.doubts)
