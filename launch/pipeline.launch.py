@@ -48,8 +48,9 @@ def node(process):
     """A node that is restarted when it dies, unless its exit ends the graph."""
 
     def on_exit(event, context):
-        final = process.ends_graph(event.returncode) and not context.is_shutdown
-        return Shutdown(reason=f"{process.name} has ended") if final else None
+        if context.is_shutdown or (fate := process.exited(event.returncode)) == "restart":
+            return None
+        return Shutdown(reason=f"{process.name} has {fate}")
 
     return Node(
         package="fer_ros",

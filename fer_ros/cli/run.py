@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--topic", help="the image topic to play, if the bag has several")
     parser.add_argument("--loop", action="store_true", help="play a recording again and again")
     parser.add_argument(
-        "--duration", type=positive, metavar="S", help="stop S seconds after the graph is ready"
+        "--duration", type=positive, metavar="S", help="stop S seconds after the first result"
     )
     parser.add_argument("--record", type=Path, metavar="BAG", help="save the results to a new bag")
     parser.add_argument("--view", action="store_true", help="serve a live page on this machine")

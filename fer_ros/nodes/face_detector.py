@@ -1,5 +1,6 @@
 """The face detector node: `image_raw` to `detections`, at its own slow rate."""
 
+import os
 from typing import Any
 
 from fer_ros.detection.detector import Detector
@@ -24,6 +25,7 @@ class FaceDetectorNode(BaseNode):
         self._detections = self.publisher(DetectionArray, DETECTIONS)
 
     def connect(self) -> None:
+        os.nice(5)  # Where cores are few, a search gives way to a pose.
         self._feed = ImageFeed(self, self._search, warn=False)
 
     def watch(self) -> None:

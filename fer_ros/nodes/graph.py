@@ -3,9 +3,11 @@
 `ros2 launch` runs on the distribution's Python, so this module needs the standard library only.
 """
 
+import signal
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 NAMESPACE = "fer"
 
@@ -36,6 +38,8 @@ OWN_CAMERA = "--own-camera"
 REFUSED = 2
 """The exit status of a node that was given something it cannot use."""
 RESTART_DELAY = 0.5
+_MOST_CRASHES = 5
+"""In a minute."""
 
 Values = Mapping[str, Any]
 
@@ -49,10 +53,19 @@ class Process:
     parameters: Values
     remappings: Mapping[str, str]
     arguments: tuple[str, ...]
+    _crashes: list[float] = field(default_factory=list)
 
-    def ends_graph(self, status: int) -> bool:
-        """Whether this exit is final: a refusal, or the source's end. Any other means a restart."""
-        return status == REFUSED or (status == 0 and self.name == "camera")
+    def exited(self, status: int) -> Literal["restart", "finished", "failed"]:
+        """Note an exit, and say what follows. Only a restart lets the graph go on.
+
+        A node that fails by itself again and again is broken; one that is killed is not.
+        """
+        if status == 0 and self.name == "camera":
+            return "finished"
+        now = time.monotonic()
+        if status > 0 or -status in (signal.SIGSEGV, signal.SIGABRT, signal.SIGILL):
+            self._crashes[:] = [*(then for then in self._crashes if now - then < 60), now]
+        return "failed" if status == REFUSED or len(self._crashes) >= _MOST_CRASHES else "restart"
 
 
 def plan(

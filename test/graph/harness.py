@@ -153,13 +153,13 @@ class Graph(Program):
     def run(cls, probe, namespace, *arguments, env=None):
         return cls(probe, namespace, *FER_ROS, "run", "--namespace", namespace, *arguments, env=env)
 
-    def wait_until_ready(self):
-        def ready():
-            assert self.poll() is None, self.log
-            return stages_ready(inside)
+    def wait_for_start(self, condition):
+        self.probe.until(lambda: self.poll() is not None or condition(), patience=START_PATIENCE)
+        assert condition(), self.log
 
+    def wait_until_ready(self):
         inside = Node("inside", namespace=self.namespace, context=self.probe.context)
-        self.probe.until(ready, patience=START_PATIENCE)
+        self.wait_for_start(lambda: stages_ready(inside))
         inside.destroy_node()
 
     def node(self, name):

@@ -16,7 +16,7 @@ def test_the_launched_graph_restarts_a_node_and_stops_quietly(probe, clip, tmp_p
     (tmp_path / "params.yaml").write_text("loop: true")
     arguments = (f"source:={clip}", "namespace:=launched", f"params_file:={tmp_path}/params.yaml")
     with Graph(probe, "launched", *LAUNCH, *arguments) as graph:
-        probe.until(graph.sees_pair, patience=START_PATIENCE)
+        graph.wait_for_start(graph.sees_pair)
         before = set(graph.ids())
         graph.node("head_tracker").send_signal(signal.SIGKILL)
         probe.until(lambda: graph.sees_pair() and not before & set(graph.ids()))

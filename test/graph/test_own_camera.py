@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import cv2
 import numpy as np
 import pytest
-from harness import FER_ROS, START_PATIENCE, Graph, Program, scene
+from harness import FER_ROS, Graph, Program, scene
 from rclpy.qos import ReliabilityPolicy
 from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
@@ -40,7 +40,7 @@ def test_the_demo_needs_no_home_and_no_model_and_ends_by_itself(probe):
 def test_a_video_is_played_once_on_time_and_then_the_graph_ends(probe, clip):
     infos = probe.listen(CameraInfo, "/once/camera_info")
     with Graph.run(probe, "once", clip) as graph:
-        probe.until(lambda: infos, patience=START_PATIENCE)
+        graph.wait_for_start(lambda: infos)
         began = time.monotonic()
         probe.until(lambda: graph.poll() is not None and not graph.open_episodes())
         assert graph.finish() == 0
@@ -87,7 +87,7 @@ class TestTwoCamerasAtOnce:
     """On the left a video, with the live page. On the right a sideways camera's looping bag."""
 
     def test_both_see_their_people_under_different_ids(self, probe, left, right):
-        probe.until(left.sees_pair, patience=START_PATIENCE)
+        left.wait_for_start(left.sees_pair)
         probe.until(lambda: sorted(round(h.yaw_deg / 15) for h in right.people()) == [-1, 1])
         assert not set(left.ids()) & set(right.ids())
         assert all(abs(head.roll_deg) < 8 for head in right.people())

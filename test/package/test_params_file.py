@@ -80,3 +80,11 @@ def test_a_nodes_own_section_wins_and_options_win_over_all(file):
 def test_a_mistake_is_named(file, text, cause):
     with pytest.raises(InputError, match=cause):
         pipeline_values(file(text))
+
+
+def test_only_a_broken_node_or_the_sources_end_stops_the_graph():
+    camera, detector, tracker, *_ = plan({}, {})
+    assert [camera.exited(status) for status in (-9, -15, 0)] == ["restart", "restart", "finished"]
+    assert {detector.exited(status) for status in [0, -9] * 10} == {"restart"}
+    assert detector.exited(2) == "failed"
+    assert [tracker.exited(1) for _ in range(5)] == ["restart"] * 4 + ["failed"]

@@ -15,14 +15,18 @@ from rclpy.validate_full_topic_name import validate_full_topic_name
 from rclpy.validate_namespace import validate_namespace
 
 from fer_ros.errors import InputError
+from fer_ros.msg import HeadPoseArray
+from fer_ros.nodes.base.scene import Latest
 from fer_ros.nodes.base.session import ros_session, stages_ready
 from fer_ros.nodes.control.supervisor import Child
-from fer_ros.nodes.graph import Process
+from fer_ros.nodes.graph import HEAD_POSES, Process
 from fer_ros.nodes.settings import checked_settings
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _TICK = 0.05
 _GRACE = 5.0
+_FIRST_RESULT = 2.0
+"""Seconds that ready stages are given for it."""
 
 
 class LiveGraph:
@@ -36,13 +40,18 @@ class LiveGraph:
     def run(self, duration: float | None = None, tick: Callable[[], None] = lambda: None) -> None:
         """Start the nodes; stop them at a signal, at the source's end, or after `duration`.
 
-        That counts from when all stages are ready. From then on `tick` is called often.
+        That counts from the first result, or while there is none, from when all stages are ready.
+        From then on `tick` is called often.
         """
+        first = Latest(self.node, HeadPoseArray, HEAD_POSES)
         with self._catching_signals(), self._children() as children:
             ready_at = None
             while not self.interrupted and all(child.tend() for child in children):
                 if ready_at is None and stages_ready(self.node):
+                    ready_at = time.monotonic() + _FIRST_RESULT
+                if ready_at is not None and first.get():
                     ready_at = time.monotonic()
+                    first.want(False)
                 if ready_at is not None:
                     tick()
                     if duration and time.monotonic() - ready_at > duration:

@@ -14,11 +14,9 @@ from pathlib import Path
 import yaml
 
 from fer_ros.errors import InputError
-from fer_ros.nodes.graph import REFUSED, RESTART_DELAY, Process
+from fer_ros.nodes.graph import RESTART_DELAY, Process
 
 _PR_SET_PDEATHSIG = 1
-_MOST_CRASHES = 5
-_CRASH_MEMORY = 60.0
 _DEFAULTS = {
     "PYTHONSAFEPATH": "1",  # The working folder is no place to import from.
     "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] [{name}]: {message}",
@@ -43,7 +41,6 @@ class Child:
             *("--ros-args", "--params-file", str(parameters)),
             *(word for old, new in remappings.items() for word in ("-r", f"{old}:={new}")),
         ]
-        self._crashes: list[float] = []
         self._restart_at: float | None = None
         self._start()
 
@@ -52,13 +49,12 @@ class Child:
         status, name = self._process.poll(), self.plan.name
         if status is None:
             return True
-        self._echo.join()
-        if status == REFUSED:
-            raise InputError(f"the {name} node could not go on")
-        if self.plan.ends_graph(status):
-            return False
         if self._restart_at is None:
-            self._count_crash(status)
+            self._echo.join()
+            if (fate := self.plan.exited(status)) == "failed":
+                raise InputError(f"the {name} node could not go on")
+            if fate == "finished":
+                return False
             log.warning("the %s node died with status %d; restarting it", name, status)
             self._restart_at = time.monotonic() + RESTART_DELAY
         elif time.monotonic() > self._restart_at:
@@ -80,15 +76,6 @@ class Child:
         self._process.kill()
         self._process.wait()
         self._echo.join()
-
-    def _count_crash(self, status: int) -> None:
-        """A node that fails by itself again and again is broken; one that is killed is not."""
-        now = time.monotonic()
-        self._crashes = [then for then in self._crashes if now - then < _CRASH_MEMORY]
-        if status > 0 or -status in (signal.SIGSEGV, signal.SIGABRT, signal.SIGILL):
-            self._crashes.append(now)
-        if len(self._crashes) >= _MOST_CRASHES:
-            raise InputError(f"the {self.plan.name} node crashed {_MOST_CRASHES} times in a minute")
 
     def _start(self) -> None:
         prctl = getattr(ctypes.CDLL(None), "prctl", None)
