@@ -4,6 +4,7 @@ import math
 import re
 import signal
 from itertools import cycle
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -106,6 +107,18 @@ def test_a_best_effort_camera_is_heard(graph):
     with FakeCamera(graph, TOPIC, qos=qos_profile_sensor_data) as camera:
         grey = cv2.cvtColor(scene()[0], cv2.COLOR_BGR2GRAY)
         camera.show_until(graph.sees_pair, lambda: camera.show(grey))
+
+
+def test_best_effort_frames_larger_than_the_senders_shared_memory_arrive(graph):
+    if int(Path("/proc/sys/net/core/rmem_max").read_text()) < 4 << 20:
+        pytest.skip("needs sysctl net.core.rmem_max of 4 MiB or more")
+    large = scene((1920, 1080))[0]
+    with FakeCamera(graph, TOPIC, qos=qos_profile_sensor_data) as camera:
+        camera.show_until(graph.sees_pair, lambda: camera.show(large))
+        answered = len(graph.poses)
+        for _ in range(30):
+            camera.show(large)
+    assert len(graph.poses) - answered > 15
 
 
 def test_heavy_loss_gets_a_warning_with_a_cure(graph, probe):

@@ -3,6 +3,7 @@
 import gc
 import logging
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -23,7 +24,7 @@ from fer_ros.nodes.base.session import Delivery, with_delivery
 from fer_ros.nodes.graph import NAMESPACE
 from fer_ros.nodes.settings import checked_settings
 
-SILENCE = 3.0
+SILENCE = 2.5
 """Seconds without input after which results are stale."""
 BACKLOG = 3
 """Inputs that may wait for a stage. Under load the oldest is dropped, so delay stays bounded."""
@@ -65,7 +66,7 @@ class BaseNode(Node):
             self.stage.warm_up()
             notice.cancel()
         gc.freeze()  # A full collection would walk all of Numba, and cost a frame or two.
-        self.health.last_input += self.health.silence
+        self.health.last_input = time.monotonic()
         self.connect()
 
     def connect(self) -> None:

@@ -3,10 +3,8 @@
 import contextlib
 import os
 import signal
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 from rclpy.exceptions import NameValidationException
 from rclpy.executors import Executor
@@ -60,13 +58,12 @@ class LiveGraph:
 
     @contextlib.contextmanager
     def _children(self) -> Iterator[list[Child]]:
-        with tempfile.TemporaryDirectory(prefix="fer_ros_") as folder:
-            children: list[Child] = []
-            try:
-                children.extend(Child(process, Path(folder)) for process in self.processes)
-                yield children
-            finally:
-                self._stop(children)
+        children: list[Child] = []
+        try:
+            children.extend(map(Child, self.processes))
+            yield children
+        finally:
+            self._stop(children)
 
     def _stop(self, children: Sequence[Child]) -> None:
         """Keep listening while the nodes leave, to hear the ends of their episodes."""

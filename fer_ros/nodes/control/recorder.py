@@ -61,7 +61,7 @@ def recording(live: LiveGraph, path: Path) -> Iterator[None]:
         if not written:
             shutil.rmtree(bag.path)
 
-    with contextlib.ExitStack() as stack:
+    with _naming(path), contextlib.ExitStack() as stack:
         bag.__enter__()
         stack.callback(remove_if_empty)
         stack.push(bag)
@@ -69,6 +69,14 @@ def recording(live: LiveGraph, path: Path) -> Iterator[None]:
             callback = with_delivery(partial(write, topic, kind))
             live.node.create_subscription(kind, topic, callback, _qos(live, topic), raw=True)
         yield
+
+
+@contextlib.contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"recording to {path} failed: {error}") from None
 
 
 def _qos(live: LiveGraph, topic: str) -> QoSProfile:

@@ -6,10 +6,10 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Iterable
-from pathlib import Path
 
 import yaml
 
@@ -26,21 +26,10 @@ log = logging.getLogger(__name__)
 
 
 class Child:
-    """One node's process, restarted whenever it dies. `folder` takes its parameter file."""
+    """One node's process, restarted whenever it dies."""
 
-    def __init__(self, plan: Process, folder: Path) -> None:
+    def __init__(self, plan: Process) -> None:
         self.plan = plan
-        parameters = folder / f"{plan.name}.yaml"
-        # ROS reads a text as a number if it can, unless it is quoted.
-        parameters.write_text(
-            yaml.dump({"/**": {"ros__parameters": dict(plan.parameters)}}, Dumper=_Quoting)
-        )
-        remappings = {"__ns": plan.namespace, **plan.remappings}
-        self._command = [
-            *(sys.executable, "-m", "fer_ros.nodes", plan.name, *plan.arguments),
-            *("--ros-args", "--params-file", str(parameters)),
-            *(word for old, new in remappings.items() for word in ("-r", f"{old}:={new}")),
-        ]
         self._restart_at: float | None = None
         self._start()
 
@@ -85,19 +74,35 @@ class Child:
             if prctl:
                 prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 
-        self._process = subprocess.Popen(
-            self._command,
-            env=_DEFAULTS | os.environ,
-            stdin=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            errors="replace",
-            preexec_fn=tie_to_parent,
-        )
+        # A source may hold a password, so it goes neither on the command line nor under a name.
+        with tempfile.TemporaryFile("w") as file:
+            yaml.dump({"/**": {"ros__parameters": dict(self.plan.parameters)}}, file, _Quoting)
+            file.flush()
+            self._process = subprocess.Popen(
+                _command(self.plan, f"/dev/fd/{file.fileno()}"),
+                env=_DEFAULTS | os.environ,
+                stdin=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                errors="replace",
+                pass_fds=[file.fileno()],
+                preexec_fn=tie_to_parent,
+            )
         self._echo = threading.Thread(target=_echo, args=[self._process.stderr], daemon=True)
         self._echo.start()
 
 
+def _command(plan: Process, params_file: str) -> list[str]:
+    remappings = {"__ns": plan.namespace, **plan.remappings}
+    return [
+        *(sys.executable, "-m", "fer_ros.nodes", plan.name, *plan.arguments),
+        *("--ros-args", "--params-file", params_file),
+        *(word for old, new in remappings.items() for word in ("-r", f"{old}:={new}")),
+    ]
+
+
 class _Quoting(yaml.SafeDumper):
+    """Quotes every text, or ROS would read those that look like numbers as numbers."""
+
     def represent_str(self, data: str) -> yaml.ScalarNode:
         return self.represent_scalar("tag:yaml.org,2002:str", data, style='"')
 

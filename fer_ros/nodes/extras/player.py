@@ -19,12 +19,15 @@ log = logging.getLogger(__name__)
 class _Simulation(Recording):
     name = "a simulated conversation"
 
-    def _read(self) -> Iterator[Frame]:
+    def __init__(self) -> None:
         from fer_ros.simulation import Conversation  # Its kernels are of no use to a real camera.
 
-        scene = Conversation(duration=120.0)
-        for index, (image, stamp, _) in enumerate(scene):
-            yield Frame(image, stamp, index, stamp, scene.camera)
+        self._scene = Conversation(duration=120.0)
+        self._scene.frame(0)  # Compiles them while the stages compile theirs.
+
+    def _read(self) -> Iterator[Frame]:
+        for index, (image, stamp, _) in enumerate(self._scene):
+            yield Frame(image, stamp, index, stamp, self._scene.camera)
 
 
 def open_source(source: str, topic: str) -> Recording:

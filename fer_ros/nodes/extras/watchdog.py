@@ -16,6 +16,7 @@ _LOSS_CURE = (
     "make the camera publish reliably, use its compressed topic, allow larger sockets "
     f"(sysctl net.core.rmem_max=16777216), or start it with {VARIABLE}={PROFILE}"
 )
+_LINK_CURE = "the network or this machine is too slow: use the compressed topic, or a lower rate"
 _LOAD_CURE = "lower the camera's rate or size, or `max_faces`"
 
 log = logging.getLogger(__name__)
@@ -60,7 +61,7 @@ class FeedWatchdog:
             and not name.startswith(("/humans/", node.resolve_topic_name(ANNOTATED)))
         ]
         text = (
-            f"no images on {topic} for {SILENCE:.0f} s; "
+            f"no images on {topic} for {SILENCE:g} s; "
             f"the image topics that exist are: {', '.join(existing) or 'none'}"
         )
         if topic in existing and not self._feed.reliable:
@@ -81,5 +82,6 @@ class FeedWatchdog:
             self._loss = f"{lost / (lost + handled):.0%} of the images are {cause}"
             if cause not in self._warned:
                 self._warned.add(cause)
-                cure = _LOAD_CURE if overloaded else _LOSS_CURE
+                transport = _LINK_CURE if self._feed.reliable else _LOSS_CURE
+                cure = _LOAD_CURE if overloaded else transport
                 log.warning("%s: %s; %s", self._feed.topic, self._loss, cure)
