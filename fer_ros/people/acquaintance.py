@@ -8,13 +8,12 @@ import numpy as np
 
 from fer_ros.people.likeness import Look
 from fer_ros.people.roster import best_name
-from fer_ros.people.sighting import Sighting
 from fer_ros.results import Floats
 
 _MOST_LOOKS = 16
 _SAME_PLACE = 0.25
 """Metres across the line of sight. Distance along it is known less well, and counts a third."""
-_GLIMPSED, _HERE = -5.0, 2.2
+_GLIMPSED, _HERE = -6.0, 2.2
 _ANYWHERE = 3.5
 """The evidence that gives an id back while one person is away. It rises with their number."""
 
@@ -30,12 +29,14 @@ class Acquaintance:
     looks: list[Look] = field(default_factory=list)
     name: str = ""
     name_odds: float = 0.0
-    votes: deque[dict[str, float]] = field(default_factory=lambda: deque(maxlen=4))
+    votes: deque[dict[str, float]] = field(default_factory=lambda: deque(maxlen=5))
     """The latest looks' evidence for each enrolled name."""
+    outfits: deque[Floats] = field(default_factory=lambda: deque(maxlen=_MOST_LOOKS))
 
-    def learn(self, look: Look) -> None:
+    def learn(self, look: Look, outfit: Floats) -> None:
         """Keep a look. To make room, drop the older of the two whose views are nearest."""
         self.looks.append(look)
+        self.outfits.append(outfit)
         if len(self.looks) > _MOST_LOOKS:
             views = np.array([each.view for each in self.looks])
             gaps = abs(views[:, None] - views) + 1e3 * np.tri(len(views))
@@ -46,14 +47,19 @@ class Acquaintance:
         self.votes.append(evidence)
         self.name, self.name_odds = best_name(self.votes, self.name)
 
-    def evidence_needed(self, time: float, face: Sighting, away: int, lenient: bool) -> float:
+    def clash(self, outfit: Floats) -> float:
+        """From 0 to 1, how plainly an outfit is not one that this person has worn."""
+        difference = abs(np.array(self.outfits) - outfit).max(axis=1).min()
+        return float(np.interp(difference, (0.3, 0.7), (0, 1)))
+
+    def evidence_needed(self, time: float, position: Floats, away: int, clarity: float) -> float:
         """How sure one must be that a face is this person, who is one of `away` out of sight.
 
-        Less is needed where they were a moment ago; if `lenient`, less still of a half-seen face.
+        Less is needed where they were a moment ago; the less, the lower the `clarity` (0 to 1).
         """
         anywhere = _ANYWHERE + math.log(away)
-        along = math.hypot(*face.position) - math.hypot(*self.position)
-        if math.dist(face.position, self.position) ** 2 - along**2 * 8 / 9 > _SAME_PLACE**2:
+        along = math.hypot(*position) - math.hypot(*self.position)
+        if math.dist(position, self.position) ** 2 - along**2 * 8 / 9 > _SAME_PLACE**2:
             return anywhere
-        at_once = np.interp(face.weight, (0.3, 0.95), (_GLIMPSED, _HERE)) if lenient else _HERE
+        at_once = np.interp(clarity, (0.5, 0.7, 0.95), (_GLIMPSED, -1.0, _HERE))
         return float(np.interp(time - self.last_seen, (1, 3, 60), (at_once, _HERE, anywhere - 1)))

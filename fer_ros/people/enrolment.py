@@ -90,7 +90,9 @@ class Studio:
             except InputError as error:
                 logger.warning("skipping %s: %s", path, error)
             else:
-                parts.append(Shots(*(array[-1:] for array in shots)) if is_picture(path) else shots)
+                parts.append(
+                    Shots._make(array[-1:] for array in shots) if is_picture(path) else shots
+                )
         if not parts:
             raise InputError(
                 f"nothing in {paths[0].parent} shows one clear face; nothing was stored"

@@ -1,6 +1,7 @@
 """What identity is read from: half of the face and of the head, since one half is always seen."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import cv2
@@ -77,6 +78,12 @@ def colours(head: Image) -> Floats:
     logs = np.log(cv2.resize(head[:, :24], (3, 16), interpolation=cv2.INTER_AREA) + np.float32(12))
     brightness = logs.mean(axis=2, keepdims=True)
     return np.dstack([brightness, 4 * (logs - brightness)[..., ::2]]).ravel()
+
+
+def outfit(picture: Callable[[int, float], Image]) -> Floats:
+    """The log of the chest's colour over the face's brightness, so that exposure drops out."""
+    logs = np.log(picture(16, 0.64) + np.float32(20))
+    return np.median(logs[14:, 4:12].reshape(-1, 3), axis=0) - logs[7:9, 7:9].mean()
 
 
 def detail(crop: Image) -> Floats:

@@ -1,26 +1,24 @@
 """Gives each track an id that lasts, and a name if the person is enrolled."""
 
-import itertools
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
-from typing import NamedTuple
 
 import numpy as np
 
 from fer_ros.clock import Cadence
 from fer_ros.parameters import TrackerParameters
 from fer_ros.people.acquaintance import Acquaintance
-from fer_ros.people.likeness import Likeness, Look
-from fer_ros.people.roster import Roster, best_name
-from fer_ros.people.sighting import Identity, Sighting
+from fer_ros.people.features import outfit
+from fer_ros.people.likeness import Likeness
+from fer_ros.people.memory import Memory
+from fer_ros.people.roster import Roster
+from fer_ros.people.sighting import Identity, Inspection, Sighting
 from fer_ros.people.store import PORTRAIT_SIZE, PORTRAIT_SPAN, People, Shots, checked_name
 from fer_ros.people.take import Take, checked_expression
 from fer_ros.people.watch import CLEAR, Watch
 from fer_ros.results import FACE_SIZE
 
-MOST_REMEMBERED = 200
-"""People out of sight who keep their id. Those seen longest ago are forgotten first."""
 _PATIENCE = 0.35
 """Seconds to wait for a better look before a half-seen face is judged by its place."""
 _SECOND_THOUGHTS = 4.0
@@ -31,26 +29,18 @@ _LEGIBLE = 0.3
 """The weight from which a look is worth keeping."""
 
 
-class _Sight(NamedTuple):
-    """A close look at a face, and its evidence for each enrolled name."""
-
-    time: float
-    face: Sighting
-    look: Look
-    names: dict[str, float]
-
-
 class Identities:
     """Everyone whom the tracker knows: enrolled people, and strangers seen since the start."""
 
     def __init__(self, parameters: TrackerParameters, id_prefix: str = "face") -> None:
         self.people = People(parameters.people)
-        self._model, self._prefix = parameters.model, id_prefix
-        self._numbers = itertools.count(1)
+        self._model = parameters.model
         self._likeness = Likeness()
         self._roster = Roster(self.people, self._likeness)
+        self._memory = Memory(self._likeness, id_prefix)
         self._takes: list[Take] = []
-        self.reset()
+        self._watches: dict[int, Watch] = {}
+        self._store_cadence = Cadence()
 
     def update(self, time: float, sightings: Sequence[Sighting]) -> list[Identity | None]:
         """Say who each live track is; None for a moment while that is in doubt."""
@@ -104,9 +94,7 @@ class Identities:
         """Drop tracks and strangers, and end takes with what they have."""
         for take in self._takes:
             take.finish()
-        self._watches: dict[int, Watch] = {}
-        self._known: list[Acquaintance] = []
-        self._store_cadence = Cadence()
+        self._watches, self._memory.everyone, self._store_cadence = {}, [], Cadence()
 
     def warm_up(self) -> None:
         """Compile the kernels, and describe the enrolled people."""
@@ -119,9 +107,10 @@ class Identities:
             self.people.refresh()
         if not self._roster.sync():
             return
-        gone = [who for who in self._away() if who.name and not self.people.get(who.name)]
-        self._known = [who for who in self._known if who not in gone]
-        for who in self._known:
+        for who in self._away():
+            if who.name and not self.people.get(who.name):
+                self._memory.everyone.remove(who)
+        for who in self._memory.everyone:
             who.votes.clear()
             who.name = person.name if (person := self.people.get(who.name)) else ""
         for watch in self._watches.values():
@@ -129,72 +118,55 @@ class Identities:
 
     def _away(self) -> list[Acquaintance]:
         present = {watch.who for watch in self._watches.values()}
-        return [who for who in self._known if who not in present]
+        return [who for who in self._memory.everyone if who not in present]
 
     def _examine(self, time: float, face: Sighting, watch: Watch) -> None:
         """Take a look at a face, decide who it is, and learn from it."""
         assert face.crop is not None
         portrait = face.picture(PORTRAIT_SIZE, PORTRAIT_SPAN)
         look = self._likeness.describe(face.crop, portrait, face.yaw_deg, face.pitch_deg)
-        sight = _Sight(time, face, look, self._roster.evidence(look))
+        seen = Inspection(time, face, look, outfit(face.picture), self._roster.evidence(look))
         if watch.who and face.weight >= CLEAR:
-            self._reconsider(sight, watch, watch.who)
+            self._reconsider(seen, watch, watch.who)
         if not watch.who:
-            self._decide(sight, watch)
+            self._decide(seen, watch)
         watch.looked(time, look.view)
-        if watch.who and not (watch.doubts or watch.trusted):
-            if face.weight >= _LEGIBLE or not watch.who.looks:
-                watch.who.learn(look)
-            if face.weight >= _LEGIBLE or not watch.who.name:
-                watch.who.vote(sight.names)
+        if (who := watch.who) and not (watch.doubts or watch.trusted):
+            if face.weight >= _LEGIBLE and who.first_seen < time:
+                who.learn(look, seen.outfit)
+            if face.weight >= _LEGIBLE or not who.name:
+                who.vote(seen.names)
 
-    def _decide(self, sight: _Sight, watch: Watch) -> None:
+    def _decide(self, seen: Inspection, watch: Watch) -> None:
         """Give a track an old id or a new one, or wait for a better look."""
-        face, waited, away = sight.face, sight.time - watch.open_since, self._away()
-        who, odds = self._recall(sight, away, away if waited >= _PATIENCE else [watch.former])
+        weight, waited, away = seen.face.weight, seen.time - watch.open_since, self._away()
+        # While someone else is followed without a break, the scene has not been cut.
+        uncut = any(w.who and w.open_since < seen.time - 0.5 for w in self._watches.values())
+        expected = away if waited >= _PATIENCE else [watch.former]
+        who, odds = self._memory.recall(seen, away, expected, min(weight, CLEAR if uncut else 1))
         if odds >= 0:
             watch.who = who
-            watch.trusted = face.weight < CLEAR and self._recall(sight, away)[1] < 0
-        elif not who or waited >= _hesitation(odds, face.weight):
-            watch.who = self._meet(sight.time, face)
+            watch.trusted = weight < CLEAR and self._memory.recall(seen, away)[1] < 0
+        elif not who or waited >= _hesitation(odds, weight):
+            watch.who = self._memory.meet(seen, away)
 
-    def _reconsider(self, sight: _Sight, watch: Watch, own: Acquaintance) -> None:
+    def _reconsider(self, seen: Inspection, watch: Watch, own: Acquaintance) -> None:
         """Notice that a track has slid to someone else, or that a newcomer was here before."""
-        wrong = self._likeness.evidence(sight.look, own.looks) < _SOMEONE_ELSE
+        wrong = self._memory.evidence(seen, [own])[0] < _SOMEONE_ELSE
         watch.doubts = watch.doubts + 1 if wrong else 0
         if watch.doubts >= _MOST_DOUBTS:
-            watch.reopen(sight.time)
-        elif not wrong and sight.time - own.first_seen < _SECOND_THOUGHTS:
+            watch.reopen(seen.time)
+        elif not wrong and seen.time - own.first_seen < _SECOND_THOUGHTS:
             earlier = [who for who in self._away() if who.last_seen < own.first_seen]
-            who, odds = self._recall(sight, earlier)
+            who, odds = self._memory.recall(seen, earlier)
             if odds > 2:
-                self._known.remove(own)
+                self._memory.everyone.remove(own)
                 watch.who = who
-
-    def _recall(
-        self, sight: _Sight, away: Sequence[Acquaintance], expected: Container = ()
-    ) -> tuple[Acquaintance | None, float]:
-        """The likeliest of those who are away, and the evidence beyond what is needed."""
-        name, name_odds = best_name([sight.names])
-        odds = {}
-        for who in away:
-            needed = who.evidence_needed(sight.time, sight.face, len(away), who in expected)
-            odds[who] = self._likeness.evidence(sight.look, who.looks) - needed
-            if name and who.name == name:
-                odds[who] = max(odds[who], name_odds)
-        return max(odds.items(), key=lambda item: item[1], default=(None, -math.inf))
-
-    def _meet(self, time: float, face: Sighting) -> Acquaintance:
-        for who in sorted(self._away(), key=lambda who: who.last_seen)[:-MOST_REMEMBERED]:
-            self._known.remove(who)
-        face_id = f"{self._prefix}{next(self._numbers)}"
-        self._known.append(Acquaintance(face_id, time, time, face.position))
-        return self._known[-1]
 
 
 def _hesitation(odds: float, weight: float) -> float:
     """Seconds for which a face goes unreported, while it may yet prove to be someone known."""
-    if_clear = np.interp(odds, (-8.5, -6.0, -3.0), (0.0, 0.19, 0.29))
+    if_clear = np.interp(odds, (-8.5, -6.0, -3.0), (0.0, 0.19, _PATIENCE))
     return float(np.interp(weight, (_LEGIBLE, CLEAR), (1.0, if_clear)))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from fer_ros.people.likeness import Look
 from fer_ros.results import Floats, Image
 
 
@@ -23,6 +24,16 @@ class Sighting(NamedTuple):
     """The picture has changed abruptly, so this may be someone else now."""
     picture: Callable[[int, float], Image]
     """Cuts an upright BGR square around the face, given its side in pixels and in metres."""
+
+
+class Inspection(NamedTuple):
+    """A close look at a sighting: the face, the clothes, and the evidence for each name."""
+
+    time: float
+    face: Sighting
+    look: Look
+    outfit: Floats
+    names: dict[str, float]
 
 
 class Identity(NamedTuple):

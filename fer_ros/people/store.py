@@ -163,8 +163,10 @@ def _checked(shots: Shots) -> Shots:
     count = max(len(shots.crops), 1)
     shapes = [(count, FACE_SIZE, FACE_SIZE), (count, PORTRAIT_SIZE, PORTRAIT_SIZE, 3), (count, 2)]
     pictures = shots.crops.dtype == shots.portraits.dtype == np.uint8
-    if [array.shape for array in shots] != shapes or not pictures:
-        raise ValueError("its pictures have the wrong shape or type")
+    if [array.shape for array in shots] != shapes or not (
+        pictures and np.isfinite(shots.angles).all()
+    ):
+        raise ValueError("its pictures have the wrong shape, type or angles")
     return shots
 
 

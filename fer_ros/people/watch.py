@@ -13,9 +13,9 @@ from fer_ros.results import Floats
 
 CLEAR = 0.7
 """The weight from which a face is seen well enough to judge it."""
-_SAME_DETAIL = 0.65
-"""Two people's crops correlate less than this, even where the tracker sees no jump between them."""
-_SHORTEST_WAIT, _LONGEST_WAIT = 0.2, 1.5
+_JOLT = 0.15
+"""A fall in the correlation of successive crops that hints at a cut which the tracker missed."""
+_SHORTEST_WAIT, _LONGEST_WAIT = 0.29, 3.0
 _NEW_VIEW = 25.0
 
 
@@ -34,21 +34,22 @@ class Watch:
     doubts: int = 0
     """Looks in a row that did not fit `who`."""
     next_look: float = -math.inf
+    _disturbed: bool = False
+    _usually_alike: float = 1.0
     _view: complex = 0j
     _detail: Floats | None = None
 
     def follow(self, time: float, face: Sighting) -> None:
         """Take the next frame, and reopen the question if this may be someone else now."""
+        self._disturbed |= face.sudden
         if face.crop is None:
             return
-        changed = False
         if face.weight >= CLEAR:
             last, self._detail = self._detail, detail(face.crop)
-            changed = self.trusted or (
-                last is not None
-                and cv2.compareHist(last, self._detail, cv2.HISTCMP_CORREL) < _SAME_DETAIL
-            )
-        if changed or face.sudden:
+            alike = 1 if last is None else cv2.compareHist(last, self._detail, cv2.HISTCMP_CORREL)
+            self._disturbed |= self.trusted or alike < self._usually_alike - _JOLT
+            self._usually_alike += (alike - self._usually_alike) / 3
+        if self._disturbed and time - self.open_since >= _SHORTEST_WAIT:
             self.reopen(time)
 
     def reopen(self, time: float) -> None:
@@ -59,12 +60,15 @@ class Watch:
 
     def wants_look(self, time: float, face: Sighting) -> bool:
         """Whether the question is open, the last look is old, or the head has turned since."""
-        if face.crop is None or self.who is None:
-            return face.crop is not None
+        if face.crop is None:
+            return False
+        if self.who is None:
+            return face.weight > 0 or not self.former or time > self.open_since + 1
         turned = abs(view_of(face.yaw_deg, face.pitch_deg) - self._view) > _NEW_VIEW
-        return face.weight > 0 and (time >= self.next_look or turned)
+        return face.weight > 0 and not self._disturbed and (time >= self.next_look or turned)
 
     def looked(self, time: float, view: complex) -> None:
         """Note a look. The older a track, the longer until the next, unless there are doubts."""
-        wait = min(max(time - self.born, _SHORTEST_WAIT), _LONGEST_WAIT)
+        wait = min(max(2 * (time - self.born), _SHORTEST_WAIT), _LONGEST_WAIT)
         self._view, self.next_look = view, time + wait * (not self.doubts)
+        self._disturbed = False

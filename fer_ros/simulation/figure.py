@@ -1,6 +1,7 @@
 """Drawing one simulated person."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -33,7 +34,7 @@ class Figure:
         self._head = HeadModel(number, random)
         skin = self._head.skin_colour
         self._body = [
-            (np.array([*half, *[(-x, y) for x, y in reversed(half)]]), tuple(map(float, colour)))
+            (_whole(half), tuple(map(float, colour)))
             for half, colour in (
                 (_NECK, skin * 0.9),
                 (_CHIN_SHADOW, skin * 0.76),
@@ -46,7 +47,7 @@ class Figure:
         head = self._head
         nape = position + axes @ _NAPE
         for outline, colour in self._body:
-            corners = _project(camera, nape + np.pad(outline, ((0, 0), (0, 1))))
+            corners = _project(camera, nape + outline)
             cv2.fillPoly(image, [(corners * 16).astype(np.int32)], colour, cv2.LINE_AA, shift=4)
         share = act.intensity
         shape = head.shape(act.expression) * share + head.vertices * (1 - share)
@@ -62,6 +63,10 @@ class Figure:
         draw_mesh(image, vertices, head.triangles, texture, samples)
         low, high = pixels[: head.face_size].min(axis=0), pixels[: head.face_size].max(axis=0)
         return Box(*low.tolist(), *(high - low).tolist())
+
+
+def _whole(half: Sequence[tuple[float, float]]) -> Floats:
+    return np.array([(side * x, y, 0) for side in (1, -1) for x, y in half[::side]])
 
 
 def _project(camera: Camera, points: Floats) -> Floats:

@@ -18,7 +18,7 @@ from fer_ros.people.likeness import FILE, Likeness
 from fer_ros.results import Floats, Image
 from fer_ros.training import networks
 from fer_ros.training.augment import spoilt
-from fer_ros.training.identity_examples import Examples, crowd, known_people
+from fer_ros.training.identity_examples import Examples, crowd, known_people, rendered
 from fer_ros.training.identity_splicing import Splicer, disguised, relit
 
 FEATURES = 128
@@ -29,6 +29,8 @@ RANK = 256
 SHARPNESS = 14.0
 CROWD_NOISE = 0.2
 """The share of the spread of everyday faces that counts as noise: it holds every kind of light."""
+RENDERED_NOISE = 0.03
+"""The same for simulated faces, or all that they share would make them one person."""
 
 
 def build(data: Path, cache: Path, output: Path = FILE) -> None:
@@ -39,7 +41,8 @@ def build(data: Path, cache: Path, output: Path = FILE) -> None:
     aside = np.isin(known.people, [person for person in set(known.people) if _set_aside(person)])
     trial = Likeness(_fit(known.where(~aside), everyday, TRIAL_STEPS, rng))
     calibration = _calibration(trial, known.where(aside), rng)
-    arrays = _fit(known, everyday, STEPS, rng) | {"calibration": calibration}
+    arrays = _fit(known, everyday, STEPS, rng)
+    arrays["calibration"] = calibration
     np.savez_compressed(output, version=1, **arrays)
 
 
@@ -56,12 +59,19 @@ def _fit(known: Examples, everyday: Image, steps: int, rng: np.random.Generator)
         textures.append([gradients(face) for face in faces + [half_face(w, 1) for w in worse]])
         heads = [half.head for half in plain] + [relit(half.head, rng) for half in moved]
         tones.append([colours(head) for head in heads])
-    everyday_textures = np.array([gradients(half_face(crop, 1)) for crop in everyday])
+    common, smooth = (
+        np.array([gradients(half_face(crop, 1)) for crop in crops])
+        for crops in (everyday, rendered())
+    )
+    mean, noise = _spread(textures)
+    mean = (mean + common.mean(axis=0)) / 2
+    noise += CROWD_NOISE * np.cov(common.T)
+    noise += RENDERED_NOISE * (smooth - mean).T @ (smooth - mean) / len(smooth)
     return {
         "network": np.frombuffer(_network(Splicer(known, everyday, rng), steps), np.uint8),
         "features": FEATURES,
-        "gradients": _whitening(textures, 0.5, everyday_textures),
-        "colours": _whitening(tones, 0.1),
+        "gradients": _whitening(mean, noise, ridge=0.5),
+        "colours": _whitening(*_spread(tones), ridge=0.1),
         "calibration": np.zeros(0),
     }
 
@@ -80,14 +90,14 @@ def _network(splicer: Splicer, steps: int) -> bytes:
     return networks.exported(network)
 
 
-def _whitening(
-    people: Sequence[Sequence[Floats]], ridge: float, everyday: Floats | None = None
-) -> Floats:
-    """The mean, above the axes A for which I - A'A evens out how one person's features vary."""
-    mean = np.mean([np.mean(features, axis=0) for features in people], axis=0)
-    noise = sum(np.cov(features, rowvar=False) for features in people) / len(people)
-    if everyday is not None:
-        mean, noise = (mean + everyday.mean(axis=0)) / 2, noise + CROWD_NOISE * np.cov(everyday.T)
+def _spread(people: Sequence[Sequence[Floats]]) -> tuple[Floats, Floats]:
+    """The mean of everyone's features, and their covariance within one person."""
+    within = np.mean([np.cov(features, rowvar=False) for features in people], axis=0)
+    return np.mean([np.mean(features, axis=0) for features in people], axis=0), within
+
+
+def _whitening(mean: Floats, noise: Floats, ridge: float) -> Floats:
+    """The mean, above the axes A for which I - A'A evens out the noise."""
     spreads, axes = np.linalg.eigh(noise)
     spreads, rank = spreads + ridge * spreads.mean(), min(RANK, len(spreads) - 1)
     shrinking = 1 - np.sqrt(spreads[:-rank].mean() / spreads[-rank:])

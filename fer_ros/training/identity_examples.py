@@ -1,7 +1,7 @@
 """The faces that identity is learnt from."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 from fer_ros.people.features import Half, halves
 from fer_ros.people.store import PORTRAIT_SIZE, PORTRAIT_SPAN
 from fer_ros.results import Box, Floats, Image
+from fer_ros.simulation import Conversation
 from fer_ros.tracking import pose
 from fer_ros.tracking.reader import Reader, state_of
 from fer_ros.tracking.view import NO_WARP, cut, frontal, window
@@ -64,9 +65,20 @@ def known_people(data: Path, cache: Path, rng: np.random.Generator) -> Examples:
 
 def crowd(data: Path) -> Image:
     """Frontal crops of everyday faces."""
+    images = corpus.pictures(data, "ferplus").images[:CROWD]
+    return _crops((image, Box(0, 0, *image.shape)) for image in images)
+
+
+def rendered() -> Image:
+    """Frontal crops of the simulator's faces, which share the smoothness of averages."""
+    talk = Conversation(16, duration=60, size=(1920, 1080), fps=1)
+    return _crops((image, truth.box) for image, _, truths in talk for truth in truths)
+
+
+def _crops(faces: Iterable[tuple[Image, Box]]) -> Image:
     reader, crops = Reader(), []
-    for image in corpus.pictures(data, "ferplus").images[:CROWD]:
-        reading = reader.settle(image, state_of(Box(0, 0, *image.shape)), NO_WARP)
+    for image, box in faces:
+        reading = reader.settle(image, state_of(box), NO_WARP)
         if reading.presence > 0.5:
             crops.append(frontal(image, reading.state, NO_WARP, reading.aspect))
     return np.array(crops)

@@ -21,7 +21,8 @@ GROUP = 4
 EXAGGERATION = 1.35
 """Averaging weakens an expression, as everyone makes it differently."""
 _EYE_CORNERS = [33, 133, 362, 263]
-_INNER_LIPS = [78, 191, 80, 81, 82, 13, 312, 311, 310, 415, 308, 324, 318, 402, 317, 14, 87, 178, 88, 95]  # fmt: skip
+_UPPER_LIP = [78, 191, 80, 81, 82, 13, 312, 311, 310, 415]
+_INNER_LIPS = [*_UPPER_LIP, 308, 324, 318, 402, 317, 14, 87, 178, 88, 95]
 _TO_HEAD = np.array([[0, 1, 0], [0, 0, -1], [-1, 0, 0]])
 
 Sample = tuple[Image, Floats]
