@@ -32,7 +32,7 @@ def run(data: Path) -> None:
         for test in tests
         for results in zip(*(test(detector, data) for detector in DETECTORS), strict=True)
     )
-    table(["Test", "YuNet", "Viola–Jones"], rows)
+    print(table(["Test", "YuNet", "Viola–Jones"], rows))
 
 
 def panning(detector: str, data: Path) -> Results:

@@ -52,14 +52,18 @@ class Acquaintance:
         difference = abs(np.array(self.outfits) - outfit).max(axis=1).min()
         return float(np.interp(difference, (0.3, 0.7), (0, 1)))
 
+    def was_at(self, position: Floats) -> bool:
+        """Whether this is about where they were last seen."""
+        along = math.hypot(*position) - math.hypot(*self.position)
+        return math.dist(position, self.position) ** 2 - along**2 * 8 / 9 < _SAME_PLACE**2
+
     def evidence_needed(self, time: float, position: Floats, away: int, clarity: float) -> float:
         """How sure one must be that a face is this person, who is one of `away` out of sight.
 
         Less is needed where they were a moment ago; the less, the lower the `clarity` (0 to 1).
         """
         anywhere = _ANYWHERE + math.log(away)
-        along = math.hypot(*position) - math.hypot(*self.position)
-        if math.dist(position, self.position) ** 2 - along**2 * 8 / 9 > _SAME_PLACE**2:
+        if not self.was_at(position):
             return anywhere
         at_once = np.interp(clarity, (0.5, 0.7, 0.95), (_GLIMPSED, -1.0, _HERE))
         return float(np.interp(time - self.last_seen, (1, 3, 60), (at_once, _HERE, anywhere - 1)))

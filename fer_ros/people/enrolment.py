@@ -51,6 +51,8 @@ class Studio:
     ) -> dict[str, Shots]:
         """Ask through `say` for each expression and then for a turn of the head, and film them."""
         expressions = [checked_expression(word, self._model) for word in expressions]
+        if seconds > LONGEST_TAKE / 2:
+            raise InputError(f"an expression is held for at most {LONGEST_TAKE / 2:g} seconds")
         steps = [(name, f"Face the camera and look {name}", seconds) for name in expressions]
         if NEUTRAL in expressions:
             steps.append((NEUTRAL, "Relax, and turn your head slowly left and right", 2 * seconds))

@@ -147,7 +147,9 @@ class Identities:
         if odds >= 0:
             watch.who = who
             watch.trusted = weight < CLEAR and self._memory.recall(seen, away)[1] < 0
-        elif not who or waited >= _hesitation(odds, weight):
+            return
+        vacated = any(seen.time - a.last_seen < 2 and a.was_at(seen.face.position) for a in away)
+        if not who or waited >= _hesitation(odds, 0 if uncut and vacated else weight):
             watch.who = self._memory.meet(seen, away)
 
     def _reconsider(self, seen: Inspection, watch: Watch, own: Acquaintance) -> None:
@@ -165,7 +167,10 @@ class Identities:
 
 
 def _hesitation(odds: float, weight: float) -> float:
-    """Seconds for which a face goes unreported, while it may yet prove to be someone known."""
+    """Seconds for which a face goes unreported, while it may yet prove to be someone known.
+
+    The wait is longest at `weight` 0, which also stands for a place that was someone's just now.
+    """
     if_clear = np.interp(odds, (-8.5, -6.0, -3.0), (0.0, 0.19, _PATIENCE))
     return float(np.interp(weight, (_LEGIBLE, CLEAR), (1.0, if_clear)))
 
