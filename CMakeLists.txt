@@ -39,9 +39,11 @@ else()
 
   # Executables run on the Python that builds them, which may be a virtual environment's.
   function(add_script name module destination)
-    file(CONFIGURE OUTPUT scripts/${name} CONTENT
+    set(script ${PROJECT_BINARY_DIR}/scripts/${name})
+    file(CONFIGURE OUTPUT ${script} CONTENT
       "#!${Python3_EXECUTABLE}\nfrom ${module} import main\n\nraise SystemExit(main(${ARGN}))\n")
-    install(PROGRAMS ${PROJECT_BINARY_DIR}/scripts/${name} DESTINATION ${destination})
+    execute_process(COMMAND chmod +x ${script})  # `--symlink-install` does not.
+    install(PROGRAMS ${script} DESTINATION ${destination})
   endfunction()
 
   execute_process(

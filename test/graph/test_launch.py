@@ -41,14 +41,13 @@ def test_a_misspelt_parameter_stops_the_launch(probe, tmp_path):
 
 @pytest.mark.parametrize("node", STAGES)
 def test_each_stage_runs_alone(probe, node):
-    with Program("ros2", "run", "fer_ros", node, "--ros-args", "-r", "__ns:=/alone") as run:
-        probe.until(
-            lambda: any(
-                endpoint.node_name == node
-                for endpoint in probe.node.get_subscriptions_info_by_topic(f"/alone/{STAGES[node]}")
-            ),
-            patience=START_PATIENCE,
-        )
+    def subscribes():
+        endpoints = probe.node.get_subscriptions_info_by_topic(f"/alone/{STAGES[node]}")
+        return node in {endpoint.node_name for endpoint in endpoints}
+
+    command = ("ros2", "run", "fer_ros", node, "--ros-args", "-r", "__ns:=/alone")
+    with Graph(probe, "alone", *command) as run:
+        run.wait_for_start(subscribes)
         run.interrupt()
         assert run.finish() == 0
     assert "Traceback" not in run.log
