@@ -46,8 +46,7 @@ def _rows(data: Path, folder: Path) -> Iterator[list[object]]:
         yield _row(f"`enroll`, {7 * each} clips", *COMMAND, *enroll)
     for people in (3, 9):
         clips = _link_clips(data, folder / f"clips{people}", people, each=2)
-        title, train = f"`train`, {14 * people} clips", ("train", clips, "-o", f"{clips}.npz")
-        yield _row(title, *COMMAND, *train, XDG_CACHE_HOME=f"{clips}.cache")
+        yield _row(f"`train`, {14 * people} clips", *COMMAND, "train", clips, "-o", f"{clips}.npz")
 
 
 def _row(title: str, *arguments: object, **environment: str) -> list[object]:
