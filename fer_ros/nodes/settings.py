@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, field_serializer
 
 from fer_ros.errors import InputError
 from fer_ros.nodes.graph import Values
@@ -38,6 +38,11 @@ class CameraSettings(ParameterGroup):
     wait_for_stages: bool = parameter(
         False, "Hold a recording until all stages are ready. A launched graph turns this on."
     )
+
+    @field_serializer("source")
+    def _without_password(self, source: str) -> str:
+        """Anyone in the ROS domain can read a parameter."""
+        return re.sub("://.*@", "://", source)
 
 
 class _Images(ParameterGroup):

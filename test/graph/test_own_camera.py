@@ -12,6 +12,8 @@ import cv2
 import numpy as np
 import pytest
 from harness import FER_ROS, Graph, Program, scene
+from rcl_interfaces.srv import GetParameters
+from rclpy.node import Node
 from rclpy.qos import ReliabilityPolicy
 from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
@@ -137,6 +139,16 @@ class TestTwoCamerasAtOnce:
         assert "Traceback" not in left.log
 
 
+def test_a_second_graph_in_one_namespace_is_refused(probe):
+    def refused():  # On a busy machine it may miss the first graph, and then lacks its source.
+        with Program(*FER_ROS, "run", "missing.mp4", "--namespace", "taken") as second:
+            return second.finish() == 2 and "already running in /taken" in second.log
+
+    first = Node("classifier", namespace="taken", context=probe.context)
+    probe.until(refused)
+    first.destroy_node()
+
+
 class Webcam(BaseHTTPRequestHandler):
     """An MJPEG stream that drops after a few frames, and is then down for one try."""
 
@@ -156,19 +168,22 @@ class Webcam(BaseHTTPRequestHandler):
             time.sleep(0.02)
 
 
-def test_the_camera_node_reconnects_to_a_stream(probe):
+def test_the_camera_node_reconnects_to_a_stream_and_keeps_its_password(probe):
     images = probe.listen(Image, "/fer/image_raw")
     jpegs = probe.listen(CompressedImage, "/fer/image_raw/compressed")
     with ThreadingHTTPServer(("127.0.0.1", 0), Webcam) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        source = f"source:=http://127.0.0.1:{server.server_port}/"
+        source = f"source:=http://ada:secret@127.0.0.1:{server.server_port}/"
         command = (sys.executable, "-m", "fer_ros.nodes", "camera", "--ros-args", "-p", source)
         with Program(*command) as camera:
             probe.until(lambda: jpegs and images and image_from_ros(images[-1]).mean() > 140)
+            declared = probe.call(GetParameters, "/fer/camera/get_parameters", names=["source"])
             camera.interrupt()
             assert camera.finish() == 0
         server.shutdown()
     assert "trying again" in camera.log
+    assert declared.values[0].string_value == f"http://127.0.0.1:{server.server_port}/"
+    assert "secret" not in camera.log
     assert "Traceback" not in camera.log
 
 

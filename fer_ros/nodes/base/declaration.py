@@ -10,8 +10,9 @@ from fer_ros.parameters import ParameterGroup
 
 def declare(node: Node, settings: ParameterGroup) -> None:
     """Declare each checked value, with its description and range. Only live ones can be set."""
+    values = settings.model_dump()
     for name, schema in settings.model_json_schema()["properties"].items():
-        node.declare_parameter(name, getattr(settings, name), _describe(schema), True)
+        node.declare_parameter(name, values[name], _describe(schema), ignore_override=True)
 
 
 def _describe(schema: dict[str, Any]) -> ParameterDescriptor:

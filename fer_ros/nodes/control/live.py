@@ -22,6 +22,7 @@ from fer_ros.nodes.settings import checked_settings
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _TICK = 0.05
+_DISCOVERY = 0.3
 _GRACE = 5.0
 _FIRST_RESULT = 2.0
 """Seconds that ready stages are given for it."""
@@ -41,6 +42,7 @@ class LiveGraph:
         That counts from the first result, or while there is none, from when all stages are ready.
         From then on `tick` is called often.
         """
+        self._refuse_a_second_graph()
         first = Latest(self.node, HeadPoseArray, HEAD_POSES)
         with self._catching_signals(), self._children() as children:
             ready_at = None
@@ -55,6 +57,17 @@ class LiveGraph:
                     if duration and time.monotonic() - ready_at > duration:
                         break
                 self._spin(_TICK)
+
+    def _refuse_a_second_graph(self) -> None:
+        """Two graphs in one namespace would take each other's images and mix their people."""
+        self._spin(_DISCOVERY)
+        running = self.node.get_node_names_and_namespaces()
+        for process in self.processes:
+            if (process.name, process.namespace) in running:
+                raise InputError(
+                    f"a {process.name} node is already running in {process.namespace}; stop it, "
+                    "or use another namespace or ROS_DOMAIN_ID"
+                )
 
     @contextlib.contextmanager
     def _children(self) -> Iterator[list[Child]]:

@@ -13,6 +13,7 @@ from std_msgs.msg import Header
 
 from fer_ros import msg
 from fer_ros.detection.detector import Detector
+from fer_ros.errors import InputError
 from fer_ros.models.model import load_model
 from fer_ros.nodes import graph
 from fer_ros.nodes.base.session import Delivery, with_delivery
