@@ -1,6 +1,7 @@
 """Ids, names and attention through `Pipeline`, on people that no model has trained on."""
 
 import csv
+import itertools
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -107,16 +108,26 @@ def cuts(detector: str, data: Path) -> Results:
 def pointing(detector: str, data: Path) -> Results:
     """Enrolled from series 1 within ±30°; shown from series 2 within ±45° and ±30°."""
     rows = [row for row in _rows(data / "pointing04/labels.csv") if is_held_out(row["person"])]
-    people, tally = sorted({row["person"] for row in rows}), Counter()
+    people, frames = sorted({row["person"] for row in rows}), itertools.count()
 
     def within(series: str, yaw: int, pitch: int) -> list[Row]:
         near = (r for r in rows if abs(int(r["yaw"])) <= yaw and abs(int(r["pitch"])) <= pitch)
         return [row for row in near if row["series"] == series]
 
-    for stranger in people:
-        given = [row for row in within("1", 30, 30) if row["person"] != stranger]
-        tally += _naming(detector, given, within("2", 45, 30), _held_name)
-    yield "Pointing'04, two of three enrolled in turn: " + _NAMING, _shares(tally)
+    def running(pipeline: Pipeline, row: Row) -> str:
+        results = [pipeline.process(image, next(frames) / FPS) for image in _frames(row)]
+        return "".join(face.name for face in results[-1])
+
+    for title, widest, name in (
+        ("two of three enrolled in turn", 30, _held_name),
+        ("shuffled, with no reset", 30, running),
+        ("enrolled from one front picture", 0, _held_name),
+    ):
+        tally: Counter = Counter()
+        for stranger in people:
+            given = [row for row in within("1", widest, widest) if row["person"] != stranger]
+            tally += _naming(detector, given, _mixed(within("2", 45, 30)), name)
+        yield f"Pointing'04, {title}: {_NAMING}", _shares(tally)
 
 
 def london(detector: str, data: Path) -> Results:
@@ -230,7 +241,7 @@ def _london(data: Path) -> list[Row]:
 
 def _actors(data: Path) -> list[Row]:
     rows = _rows(data / "ravdess/labels.csv")
-    return [row for row in rows if row["person"] > "actor12" and row["expression"] != "calm"]
+    return [row for row in rows if is_held_out(row["person"]) and row["expression"] != "calm"]
 
 
 def _mixed(rows: list[Row]) -> list[Row]:

@@ -13,7 +13,7 @@ from fer_ros.results import Floats
 _MOST_LOOKS = 16
 _SAME_PLACE = 0.25
 """Metres across the line of sight. Distance along it is known less well, and counts a third."""
-_GLIMPSED, _HERE = -6.0, 2.2
+_GLIMPSED, _HERE = -6.0, 3.0
 _ANYWHERE = 3.5
 """The evidence that gives an id back while one person is away. It rises with their number."""
 
@@ -65,5 +65,5 @@ class Acquaintance:
         anywhere = _ANYWHERE + math.log(away)
         if not self.was_at(position):
             return anywhere
-        at_once = np.interp(clarity, (0.5, 0.7, 0.95), (_GLIMPSED, -1.0, _HERE))
-        return float(np.interp(time - self.last_seen, (1, 3, 60), (at_once, _HERE, anywhere - 1)))
+        at_once = np.interp(clarity, (0.2, 0.5), (_GLIMPSED, _HERE))
+        return float(np.interp(time - self.last_seen, (1, 3, 60), (at_once, _HERE, anywhere - 0.5)))

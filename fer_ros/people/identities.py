@@ -21,11 +21,13 @@ from fer_ros.results import FACE_SIZE
 
 _PATIENCE = 0.35
 """Seconds to wait for a better look before a half-seen face is judged by its place."""
+_UNCUT = 0.36
+"""In a scene with no cut, a face gets the benefit of the doubt as if seen this much as well."""
 _SECOND_THOUGHTS = 4.0
 """Seconds in which a new id still gives way to an old one."""
 _SOMEONE_ELSE, _MOST_DOUBTS = -3.0, 3
 """This many looks in a row with evidence this low show that a track has slid to another face."""
-_LEGIBLE = 0.3
+_LEGIBLE = 0.25
 """The weight from which a look is worth keeping."""
 
 
@@ -141,15 +143,23 @@ class Identities:
         """Give a track an old id or a new one, or wait for a better look."""
         weight, waited, away = seen.face.weight, seen.time - watch.open_since, self._away()
         # While someone else is followed without a break, the scene has not been cut.
-        uncut = any(w.who and w.open_since < seen.time - 0.5 for w in self._watches.values())
-        expected = away if waited >= _PATIENCE else [watch.former]
-        who, odds = self._memory.recall(seen, away, expected, min(weight, CLEAR if uncut else 1))
-        if odds >= 0:
+        uncut = any(other.has_lasted(seen.time) for other in self._watches.values())
+        # A doubtful track may be on a hand, and its person's face may be this one.
+        rivals = {w.who: w for w in self._watches.values() if w.who and w.trusted}
+        who, odds = self._memory.recall(seen, [*away, *rivals])
+        if away and odds < 0:
+            expected = away if waited >= _PATIENCE else [watch.former]
+            who, odds = self._memory.recall(seen, away, expected, weight * (_UNCUT if uncut else 1))
+            watch.trusted = odds >= 0
+        if who and odds >= 0:
             watch.who = who
-            watch.trusted = weight < CLEAR and self._memory.recall(seen, away)[1] < 0
+            if who in rivals:
+                rivals[who].reopen(seen.time)
+            if not (uncut or watch.trusted):
+                who.votes.clear()
             return
         vacated = any(seen.time - a.last_seen < 2 and a.was_at(seen.face.position) for a in away)
-        if not who or waited >= _hesitation(odds, 0 if uncut and vacated else weight):
+        if not who or waited >= _hesitation(odds, 0 if uncut and (vacated or rivals) else weight):
             watch.who = self._memory.meet(seen, away)
 
     def _reconsider(self, seen: Inspection, watch: Watch, own: Acquaintance) -> None:
@@ -172,7 +182,7 @@ def _hesitation(odds: float, weight: float) -> float:
     The wait is longest at `weight` 0, which also stands for a place that was someone's just now.
     """
     if_clear = np.interp(odds, (-8.5, -6.0, -3.0), (0.0, 0.19, _PATIENCE))
-    return float(np.interp(weight, (_LEGIBLE, CLEAR), (1.0, if_clear)))
+    return float(np.interp(weight, (_LEGIBLE, CLEAR), (1.5, if_clear)))
 
 
 def _identities(present: Sequence[Acquaintance | None]) -> list[Identity | None]:

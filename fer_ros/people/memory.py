@@ -62,5 +62,7 @@ class Memory:
                 seen.time, seen.face.position, len(away), clarity if who in expected else 1.0
             )
             if name and who.name == name:
-                odds[who] = max(odds[who], name_odds)
+                odds[who] = max(odds[who], min(name_odds, who.name_odds) - 1)
+            elif name and who.name not in ("", name):
+                odds[who] -= name_odds
         return max(odds.items(), key=lambda item: item[1], default=(None, -math.inf))

@@ -10,10 +10,10 @@ from fer_ros.people.store import People, Person
 from fer_ros.people.take import thinned
 
 _MOST_LOOKS = 64
-_NAMING = 1.5
+_NAMING = 2.0
 """The evidence that names a face while one person is enrolled. It rises with their number."""
-_LOYALTY = 4.0
-"""A face keeps its name until the evidence is this much short of what would give it."""
+_LOYALTY = 0.8
+"""For each look, a face keeps its name on this much less evidence than would give it."""
 
 
 class Roster:
@@ -46,6 +46,7 @@ def best_name(evidence: Sequence[dict[str, float]], present: str = "") -> tuple[
     if not means:
         return "", 0.0
     stranger = _NAMING + 0.5 * math.log(len(means))
-    name = max(means, key=lambda name: means[name] + _LOYALTY / 2 * (name == present))
+    loyalty = _LOYALTY * len(evidence)
+    name = max(means, key=lambda name: means[name] + loyalty / 2 * (name == present))
     odds = means.pop(name) - float(np.logaddexp.reduce([stranger, *means.values()]))
-    return (name, odds) if odds > -_LOYALTY * (name == present) else ("", 0.0)
+    return (name, odds) if odds > -loyalty * (name == present) else ("", 0.0)

@@ -11,7 +11,7 @@ from fer_ros.people.likeness import view_of
 from fer_ros.people.sighting import Sighting
 from fer_ros.results import Floats
 
-CLEAR = 0.7
+CLEAR = 0.55
 """The weight from which a face is seen well enough to judge it."""
 _JOLT = 0.15
 """A fall in the correlation of successive crops that hints at a cut which the tracker missed."""
@@ -30,7 +30,7 @@ class Watch:
     former: Acquaintance | None = None
     """Who it was before that."""
     trusted: bool = False
-    """Whether `who` rests on a glimpse, and awaits a clear look."""
+    """Whether `who` rests on the benefit of the doubt, and awaits a better look."""
     doubts: int = 0
     """Looks in a row that did not fit `who`."""
     next_look: float = -math.inf
@@ -57,6 +57,10 @@ class Watch:
         if self.who:
             self.who, self.former, self.open_since = None, self.who, time
             self.trusted, self.doubts = False, 0
+
+    def has_lasted(self, time: float) -> bool:
+        """Whether this track has been on one person for a while."""
+        return bool(self.who) and self.former in (None, self.who) and time - self.born > 0.5
 
     def wants_look(self, time: float, face: Sighting) -> bool:
         """Whether the question is open, the last look is old, or the head has turned since."""

@@ -1,10 +1,9 @@
-"""Builds the identity model: `python -m fer_ros.training.identity DATA CACHE`.
+"""Builds the identity model.
 
 A first model, which has not seen a third of the people, shows on those people how much each cue's
 agreement is worth. The model that ships then learns from everyone, and keeps that calibration.
 """
 
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -128,7 +127,3 @@ def _trials(known: Examples, rng: np.random.Generator) -> Iterator[tuple[int, np
             one = rng.choice(np.flatnonzero(pool))
             sitting = (known.people == known.people[one]) & (known.sittings == known.sittings[one])
             yield index, rng.permutation(np.flatnonzero(sitting))[: rng.choice((1, 4, 16, 40))]
-
-
-if __name__ == "__main__":
-    build(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -17,7 +17,6 @@ from fer_ros.tracking.reader import Reader, state_of
 from fer_ros.tracking.view import NO_WARP, cut, frontal, window
 from fer_ros.training import corpus
 
-LAST_ACTOR = 12
 CROWD = 12000
 """Faces of FER+, each of whom counts as another person."""
 _JITTER = np.array([0.001, 0.001, 0.012, 0.04, 0.04, 0.015])
@@ -99,7 +98,7 @@ def _photographs(
                 )
     with (data / "ravdess/labels.csv").open() as file:
         for row in csv.DictReader(file):
-            if int(row["person"].removeprefix("actor")) <= LAST_ACTOR:
+            if not corpus.is_held_out(row["person"]):
                 video = cv2.VideoCapture(str(data / "ravdess" / row["file"]))
                 frames = [video.read()[1] for _ in range(rng.integers(1, 9))]
                 yield row["person"], row["repetition"], frames[-1], Box(70, 50, 180, 210)

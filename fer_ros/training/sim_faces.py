@@ -1,11 +1,10 @@
-"""Builds the simulator's faces: `python -m fer_ros.training.sim_faces DATA`.
+"""Builds the simulator's faces.
 
 Each neutral face is the mean of four people of the London set who look alike. Each expression is
 the mean of all the RAVDESS actors.
 """
 
 import csv
-import sys
 from pathlib import Path
 
 import cv2
@@ -133,7 +132,3 @@ def _look_alikes(skins: Floats, shapes: Floats) -> np.ndarray:
 def _jpeg(pictures: Floats) -> np.ndarray:
     strip = np.vstack(list(pictures)).clip(0, 255).round().astype(np.uint8)
     return cv2.imencode(".jpg", strip, (cv2.IMWRITE_JPEG_QUALITY, 95))[1]
-
-
-if __name__ == "__main__":
-    build(Path(sys.argv[1]))
