@@ -27,7 +27,7 @@ def run(data: Path) -> None:
         for test in tests
         for results in zip(*(test(pipeline, data) for pipeline in pipelines), strict=True)
     )
-    table(["Test", "YuNet", "Viola–Jones"], rows)
+    print(table(["Test", "YuNet", "Viola–Jones"], rows))
 
 
 def stream(pipeline: Pipeline, images: Iterable[np.ndarray]) -> list[tuple[Face, ...]]:

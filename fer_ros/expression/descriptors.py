@@ -11,36 +11,41 @@ from fer_ros.expression.lpq import lpq
 from fer_ros.network import INPUT_SIZE, Network
 from fer_ros.results import Floats, Image
 
-DESCRIPTORS = ("network", "lpq", "lbp")
+NETWORK = "network"
 _HISTOGRAMS = {"lpq": lpq, "lbp": lbp}
+DESCRIPTORS = (NETWORK, *_HISTOGRAMS)
 _BLOCKS = 8
 
 
 class Describer:
-    """Computes some of the `DESCRIPTORS`.
+    """Computes some of the `DESCRIPTORS`, one after the other in one vector.
 
     `network` is the mean and the spread, over the window, of a network's features of each crop.
-    `lpq` and `lbp` are the square roots of block histograms of the avatar.
+    `lpq` and `lbp` are block histograms of the avatar.
     """
 
     def __init__(self, names: Sequence[str], network: bytes) -> None:
         self._names = names
-        self._network = Network(network) if "network" in names else None
+        self._network = Network(network) if NETWORK in names else None
 
     def features(self, crop: Image) -> Floats:
         """What a window keeps of one crop."""
-        return self._network(shrunk(crop)) if self._network else np.zeros(0, np.float32)
+        if not self._network:
+            return np.zeros(0, np.float32)
+        return self._network(cv2.resize(crop, (INPUT_SIZE, INPUT_SIZE)))
 
-    def describe(self, features: SlidingWindow, avatar: Image) -> list[Floats]:
-        """Each descriptor, given the window of `features` and the avatar."""
-        return [
-            np.concatenate([features.mean, features.spread])
-            if name == "network"
-            else np.sqrt(_HISTOGRAMS[name](avatar, _BLOCKS))
-            for name in self._names
-        ]
+    def describe(self, features: SlidingWindow, avatar: Image) -> Floats:
+        """The vector, given the window of `features` and the avatar."""
+        return np.concatenate(
+            [moments(features) if n == NETWORK else histograms(n, avatar) for n in self._names]
+        )
 
 
-def shrunk(crop: Image) -> Image:
-    """A frontal crop at the network's size."""
-    return cv2.resize(crop, (INPUT_SIZE, INPUT_SIZE))
+def moments(features: SlidingWindow) -> Floats:
+    """The `network` descriptor."""
+    return np.concatenate([features.mean, features.spread])
+
+
+def histograms(name: str, avatar: Image) -> Floats:
+    """The `lpq` or `lbp` descriptor. Square roots suit a linear classifier better than counts."""
+    return np.sqrt(_HISTOGRAMS[name](avatar, _BLOCKS))

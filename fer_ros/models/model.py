@@ -2,17 +2,18 @@
 
 import hashlib
 import io
-import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
+from zipfile import BadZipFile
 
 import numpy as np
 
 from fer_ros.errors import InputError
+from fer_ros.expression.descriptors import DESCRIPTORS
 from fer_ros.files import write_whole
 from fer_ros.models import FOLDER
 from fer_ros.results import FACE_SIZE, Floats, Image
@@ -45,6 +46,10 @@ class Model:
     bias: Floats
     belief_weight: Floats
     """What the filter's log belief adds to the logits."""
+    usual: Floats
+    """The mean logits of strangers who show every expression."""
+    metric: Floats
+    """The scale of each element of the descriptors, in distances between faces."""
 
     @property
     def looks(self) -> Looks:
@@ -87,17 +92,20 @@ def load_model(path: str | Path = "") -> Model:
         return _checked(Model(**arrays | {name: tuple(arrays[name].tolist()) for name in _TEXTS}))
     except InputError:
         raise
-    except (ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+    except (ValueError, TypeError, KeyError, EOFError, OSError, BadZipFile, zlib.error) as error:
         raise InputError(f"{path} is damaged, or is not a fer_ros model: {error}") from None
 
 
 def _checked(model: Model) -> Model:
     count, face = len(model.labels), (FACE_SIZE, FACE_SIZE)
-    numbers = (model.look_means, model.look_spreads, model.weights, model.bias)
+    numbers = (model.look_means, model.look_spreads, model.weights, model.bias, model.usual)
     if not (
         model.reference.shape == face
         and model.look_means.shape == model.look_spreads.shape == (count, *face)
         and len(model.weights) == len(model.bias) == count + 1
+        and set(model.descriptors) <= set(DESCRIPTORS)
+        and model.usual.shape == (count,)
+        and model.metric.shape == model.weights.shape[1:]
         and all(np.isfinite(array).all() for array in numbers)
     ):
         raise ValueError("its arrays do not fit together")

@@ -7,8 +7,8 @@ import cv2
 
 from fer_ros.kernel import kernel
 from fer_ros.results import Box, Floats
+from fer_ros.scales import ramp
 from fer_ros.tracking import pose
-from fer_ros.tracking.reader import ramp
 from fer_ros.tracking.shape import EYES, FACE_WIDTH, mean_shape
 from fer_ros.tracking.track import Track
 
@@ -30,16 +30,18 @@ class Placement(NamedTuple):
         turned = sight.axes @ rotation
         position = sight.axes[:, 2] * (sight.focal / scale) + turned @ EYES
         box, inside = _box(state, sight.warp @ rotation[:2], mean_shape().outline, width, height)
+        angles = pose.angles(rotation)
         away = math.degrees(math.hypot(state[pose.TILT], state[pose.TURN]))
         weight = (
             track.presence
             * (not track.hidden)
-            * ramp(away, 72, 42)
+            * (0.15 * ramp(away, 40, 15) + 0.85 * ramp(away, 72, 45))
+            * (0.75 + 0.25 * ramp(angles[1], 18, 6))  # From above, lowered eyes look sad.
             * ramp(track.reading.cover, 0.45, 0.1)
             * ramp(inside, 0.6, 0.85)
             * ramp(scale * FACE_WIDTH, 18, 34)
         )
-        return cls(Box(*box), pose.angles(rotation), position, turned @ pose.FACE_AXES, weight)
+        return cls(Box(*box), angles, position, turned @ pose.FACE_AXES, weight)
 
     def quaternion(self) -> tuple[float, float, float, float]:
         """The axes as (x, y, z, w)."""

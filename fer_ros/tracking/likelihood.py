@@ -12,6 +12,10 @@ from fer_ros.results import Floats
 from fer_ros.tracking import pose
 from fer_ros.tracking.points import BLOCK_POINTS
 
+TEMPER = 0.15
+"""Neighbouring points err together, so a cost is worth this share of a log-likelihood."""
+ROUNDS = 2
+"""Rounds of the gain fit."""
 HIDDEN = np.float32(-1.0)
 """The intensity of a point that faces away."""
 HIDDEN_COST = np.float32(0.5)

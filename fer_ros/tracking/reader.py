@@ -8,6 +8,7 @@ import numpy as np
 from fer_ros.models import FOLDER
 from fer_ros.network import INPUT_SIZE, Network
 from fer_ros.results import Box, Floats, Image
+from fer_ros.scales import ramp
 from fer_ros.tracking import pose
 from fer_ros.tracking.view import PATCH_SPAN, cut, window
 
@@ -65,11 +66,6 @@ class Reader:
                 break
             state = reading.state
         return reading
-
-
-def ramp(value: float, worst: float, best: float) -> float:
-    """A value on a scale from 0, at its worst, to 1, at its best."""
-    return min(max((value - worst) / (best - worst), 0.0), 1.0)
 
 
 def _sigmoid(x: float) -> float:

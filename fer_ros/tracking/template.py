@@ -10,10 +10,13 @@ from fer_ros.results import Floats, Image
 from fer_ros.tracking.points import interest_points
 from fer_ros.tracking.shape import mean_shape
 
-_BLUR = 2.0
-"""Pixels of blur that make a frontal crop as soft as the patch that the filter sees."""
 _OWN_SPREAD = 0.15
 """For a known person, the spread is this share of the mean: the paper's k."""
+
+
+def softened(crop: Image) -> Image:
+    """A frontal crop, as blurred as the patch that the filter sees."""
+    return cv2.GaussianBlur(crop, (0, 0), 2.0)
 
 
 class Looks(NamedTuple):
@@ -25,9 +28,14 @@ class Looks(NamedTuple):
     @classmethod
     def of(cls, crops: Sequence[Sequence[Image]]) -> "Looks":
         """Learn from the crops of each expression."""
-        soft = [[cv2.GaussianBlur(crop, (0, 0), _BLUR) for crop in some] for some in crops]
+        soft = [[softened(crop) for crop in some] for some in crops]
         means, spreads = ([f(some, axis=0) for some in soft] for f in (np.mean, np.std))
         return cls(np.array(means, np.float32), np.array(spreads, np.float32))
+
+    @property
+    def face(self) -> Floats:
+        """The mean over the expressions, on which interest points are chosen."""
+        return self.means.mean(axis=0)
 
     def personal(self, crops: Mapping[int, Sequence[Image]]) -> "Looks":
         """These looks for one person, given their crops of some expressions, by index.
@@ -53,7 +61,7 @@ class Template(NamedTuple):
     @classmethod
     def of(cls, looks: Looks, kind: str) -> "Template":
         """Choose interest points of a kind, and read the looks at them."""
-        x, y = interest_points(looks.means.mean(axis=0), kind).T
+        x, y = interest_points(looks.face, kind).T
         shape, means = mean_shape(), looks.means[:, y, x]
         # One spread for all expressions, or the vaguest of them would explain every stranger best.
         spread = np.hypot(looks.spreads[:, y, x].mean(axis=0), _OWN_SPREAD * means.mean(axis=0) + 1)

@@ -16,14 +16,18 @@ from fer_ros.tracking.reader import UNITS, Reader, Reading
 from fer_ros.tracking.template import Template
 from fer_ros.tracking.view import PATCH_SPAN, cut, exposed, window
 
-_READING_RATE = 15.0
+_READING_RATES = (6.0, 15.0)
+"""The network reads a calm face this many times a second, and a changing face that many."""
 _ALIKE = 0.86
 """A patch that correlates less than this with the last one has jumped, or is something else."""
-_MATCHED, _GLIMPSED = 0.7, 0.2
-_HIDDEN_SECONDS = 0.25
+_MATCHED, _GLIMPSED = 0.7, 0.6
+_LEAST_DETAIL = 10.0
+_HIDDEN_SECONDS = 0.4
 _LONGEST_STEP = 0.15
 """After more seconds than this, the last frame says too little of the next."""
-_DRIFT_A_SECOND, _DRIFT_A_TURN = 0.002, 0.7
+_DRIFT_A_SECOND, _DRIFT_A_TURN, _DRIFT_A_CHANGE = 0.001, 0.7, 0.2
+"""How fast the variance of the filter's pose grows between readings, in the network's units."""
+_MOMENTUM, _SPEED_SECONDS = np.array([1.0, 1.0, 0.0, 0.6, 0.6, 0.6]), 0.04
 _SEARCH_SIZE, _SEARCH_SPAN = 16, 3
 
 
@@ -55,6 +59,14 @@ class Look(NamedTuple):
     def likeness(self, other: "Look") -> float:
         """The correlation between two looks."""
         return cv2.compareHist(self.scene[0], other.scene[0], cv2.HISTCMP_CORREL)
+
+    def rim_likeness(self, other: "Look") -> float:
+        """The correlation along whichever side of two looks is most alike."""
+        width = INPUT_SIZE // 4
+        sides = (np.s_[:width], np.s_[-width:], np.s_[:, :width], np.s_[:, -width:])
+        pairs = ((self.scene[0][side], other.scene[0][side]) for side in sides)
+        shown = (pair for pair in pairs if min(pair[0].std(), pair[1].std()) > _LEAST_DETAIL)
+        return max((cv2.matchTemplate(*p, cv2.TM_CCOEFF_NORMED).item() for p in shown), default=0)
 
 
 class Track:
@@ -95,15 +107,17 @@ class Track:
         likeness = look.likeness(self.look)
         if smooth and likeness >= _ALIKE:
             self.look, self.sudden, self.hidden = look, self.hidden, False
-            self._step(frame, reader, expected)
+            self._step(frame, reader, expected, likeness)
         elif not self._find_again(frame, reader, expected):
-            # While part of the head still shows, something is passing in front: wait a moment.
-            self.hidden, self.sudden = True, False
-            self.presence *= math.exp(-frame.seconds / _HIDDEN_SECONDS) * (likeness > _GLIMPSED)
+            # While a side of the head still shows, something is passing in front: wait a moment.
+            self.hidden, self.sudden, rim = True, False, look.rim_likeness(self.look)
+            self.presence *= math.exp(-frame.seconds / _HIDDEN_SECONDS) * (rim > _GLIMPSED)
         if self.sudden or self.hidden:
             self.calm_since = frame.time
-        speed = (self.state[:2] - last[:2]) / frame.seconds * smooth
-        self._speed[:2] += (speed - self._speed[:2]) * (1 - math.exp(-frame.seconds / 0.04))
+        speed = (self.state - last) * _MOMENTUM * (smooth / frame.seconds)
+        if self.sudden:
+            speed[pose.LOG_SCALE :] = 0
+        self._speed += (speed - self._speed) * (1 - math.exp(-frame.seconds / _SPEED_SECONDS))
 
     def use(self, template: Template) -> None:
         """Go on with this template."""
@@ -120,12 +134,14 @@ class Track:
             template, self.aspect, self.look.scene, state, self._particles, self._rng
         )
 
-    def _step(self, frame: Frame, reader: Reader, expected: Floats) -> None:
+    def _step(self, frame: Frame, reader: Reader, expected: Floats, likeness: float) -> None:
         self.filter.step(self.look.scene, expected, frame.seconds)
         state = self.state
         turned = math.dist(state[pose.TILT :], expected[pose.TILT :]) / UNITS[pose.TURN]
         self._variance += _DRIFT_A_SECOND * frame.seconds + (_DRIFT_A_TURN * turned) ** 2
-        if self._cadence.due(frame.time, _READING_RATE):
+        self._variance += max(0.0, 0.99 - likeness) * _DRIFT_A_CHANGE
+        unsure = self._variance > 0.4 * self.reading.doubt**2 or self.presence < 0.9
+        if self._cadence.due(frame.time, _READING_RATES[bool(unsure)]):
             self.reading = reader.read(self.look.patch, expected, self.look.sight.warp)
             self.presence += (self.reading.presence - self.presence) * 0.3
             if self.reading.presence > 0.5:

@@ -85,9 +85,13 @@ class Tracks:
 
     def _confirmed(self, frame: Frame, guess: Floats, score: float, least: float) -> Reading | None:
         """The face that the network finds at a guess. The lower its score, the surer it must be."""
-        if not (_fits(guess, frame, 0.6 * least) and _is_free(guess, self.live)):
+        if not (_fits(guess, frame, 0.7 * least) and _is_free(guess, self.live)):
             return None
-        reading = self._reader.settle(frame.image, guess, frame.lens.sight(guess).warp, looks=5)
+        warp = frame.lens.sight(guess).warp
+        reading = self._reader.settle(frame.image, guess, warp, looks=1)
+        if reading.presence < 0.05 or not _fits(reading.state, frame, 0.9 * least):
+            return None
+        reading = self._reader.settle(frame.image, reading.state, warp)
         state = reading.state
         if (
             reading.presence > 1 - 10 ** (2.5 * (score - 1))

@@ -1,6 +1,7 @@
 """The public data sets that the shipped models learn from, with model-labelled landmarks."""
 
 import csv
+import string
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -28,9 +29,13 @@ class Pictures:
 
 
 def is_held_out(person: str) -> bool:
-    """Whether a person of London or Pointing'04 is kept from every model, to score them on."""
-    number = int(person.lstrip("abcdefghijklmnopqrstuvwxyz"))
-    return number % 3 == 0 if person.startswith("pointing") else number % 4 == 0
+    """Whether a person is kept from training and tuning, to score the models on.
+
+    The shipped expression model alone learns from RAVDESS's, and so a twin of it is scored.
+    """
+    source = person.rstrip(string.digits)
+    number = int(person.removeprefix(source))
+    return {"actor": number > 12, "london": number % 4 == 0, "pointing": number % 3 == 0}[source]
 
 
 @cache

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Sequence
 
+import onnx
 import torch
 from rich.progress import track
 from torch import Tensor, nn
@@ -69,8 +70,13 @@ def fit(
 
 
 def exported(network: nn.Module) -> bytes:
-    """The network as an ONNX file."""
+    """The network as an ONNX file. Its weights keep half their bits, so that it zips to half."""
     file = io.BytesIO()
     patch = torch.zeros(1, 1, INPUT_SIZE, INPUT_SIZE)
-    torch.onnx.export(network.eval(), (patch,), file, dynamo=False, opset_version=13)  # type: ignore[arg-type]
-    return file.getvalue()
+    torch.onnx.export(network.eval(), (patch,), file, dynamo=False, opset_version=13)
+    graph = onnx.load_from_string(file.getvalue())
+    for weights in graph.graph.initializer:
+        if weights.data_type == onnx.TensorProto.FLOAT and len(weights.dims) > 1:
+            values = torch.frombuffer(bytearray(weights.raw_data), dtype=torch.float32)
+            weights.raw_data = values.bfloat16().float().numpy().tobytes()
+    return graph.SerializeToString()
