@@ -35,7 +35,7 @@
     # Searches for new faces, a second.
     detection_rate: 3.0
     # Larger images are shrunk to this long side for the search.
-    detection_size: 640
+    detection_size: 512
 
 /**/head_tracker:
   ros__parameters:

@@ -4,6 +4,7 @@ import math
 
 LONGEST_STEP = 2.0
 """A jump in the stamps counts as this long, so that windows start afresh after it."""
+_SHORTEST_STEP = 1e-4
 _LATEST = 0.5
 """A stamp that steps back by more than this is a jump, not a late frame."""
 
@@ -29,7 +30,7 @@ class Clock:
         gap = self._stamp - last
         if not -_LATEST <= gap <= LONGEST_STEP:
             step, self._debt = LONGEST_STEP, 0.0
-        elif gap <= 0:
+        elif gap < _SHORTEST_STEP:
             step = self._period
             self._debt = min(self._debt + step - gap, 2 * step - gap)
         else:

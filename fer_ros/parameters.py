@@ -66,7 +66,7 @@ class DetectorParameters(_Picture):
         3.0, "Searches for new faces, a second.", ge=0.1, le=60.0, live=True
     )
     detection_size: int = parameter(
-        640, "Larger images are shrunk to this long side for the search.", ge=160, le=8192
+        512, "Larger images are shrunk to this long side for the search.", ge=160, le=8192
     )
 
 

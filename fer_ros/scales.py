@@ -7,7 +7,8 @@ from fer_ros.results import Floats
 
 def ramp(value: float, worst: float, best: float) -> float:
     """0 at the worst value and beyond, 1 at the best and beyond, and a line between."""
-    return min(max((value - worst) / (best - worst), 0.0), 1.0)
+    share = (value - worst) / (best - worst)
+    return 0.0 if share < 0 else 1.0 if share > 1 else share
 
 
 def softmax(logits: Floats) -> Floats:

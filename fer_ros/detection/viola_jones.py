@@ -9,12 +9,12 @@ import numpy as np
 from fer_ros.results import Box, Detection, Image
 
 FRONTAL, PROFILE = "haarcascade_frontalface_alt2.xml", "haarcascade_profileface.xml"
-_UPRIGHT = (FRONTAL, 0, 1, 0.8)
+_UPRIGHT = (FRONTAL, 0, 1, 1.0)
 _ASKEW = (
-    (FRONTAL, 30, 1, 0.6),
-    (PROFILE, 0, 1, 0.6),
-    (FRONTAL, -30, 1, 0.6),
-    (PROFILE, 0, -1, 0.6),
+    (FRONTAL, 30, 1, 0.62),
+    (PROFILE, 0, 1, 0.62),
+    (FRONTAL, -30, 1, 0.62),
+    (PROFILE, 0, -1, 0.62),
 )
 """Passes: a cascade, degrees of turn, -1 to mirror, and a zoom."""
 _WHOLE_EVERY = 9

@@ -30,9 +30,11 @@ class Lens:
     """A camera, mounted so that its image stands upright after `rotation` degrees clockwise."""
 
     def __init__(self, camera: Camera, rotation: float) -> None:
-        self._matrix = np.array([[camera.fx, 0, camera.cx], [0, camera.fy, camera.cy], [0, 0, 1]])
+        self._matrix = np.array([[camera.fx, 0, camera.cx], [0, camera.fy, camera.cy], [0, 0, 1.0]])
         self._fisheye = camera.distortion_model in ("equidistant", "fisheye")
-        self._distortion = np.array((*camera.distortion, *[0.0] * 14)[: 4 if self._fisheye else 14])
+        self._distortion = np.array(
+            (*camera.distortion, *[0.0] * 14)[: 4 if self._fisheye else 14], float
+        )
         self._down = (math.sin(math.radians(rotation)), math.cos(math.radians(rotation)))
         sin, cos = self._down
         self.upright = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])

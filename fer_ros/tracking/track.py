@@ -1,27 +1,24 @@
 """One face, followed by its particle filter and anchored by the pose network."""
 
 import math
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from fer_ros.clock import Cadence
-from fer_ros.network import INPUT_SIZE
-from fer_ros.results import Floats, Image
+from fer_ros.results import Floats
 from fer_ros.tracking import pose
-from fer_ros.tracking.lens import Lens, Sight
-from fer_ros.tracking.particle_filter import ParticleFilter, Scene
+from fer_ros.tracking.look import Frame, Look
+from fer_ros.tracking.particle_filter import ParticleFilter
 from fer_ros.tracking.reader import UNITS, Reader, Reading
 from fer_ros.tracking.template import Template
-from fer_ros.tracking.view import PATCH_SPAN, cut, exposed, window
+from fer_ros.tracking.view import PATCH_SPAN, cut, window
 
-_READING_RATES = (6.0, 15.0)
+_READING_RATES = (5.0, 15.0)
 """The network reads a calm face this many times a second, and a changing face that many."""
 _ALIKE = 0.86
 """A patch that correlates less than this with the last one has jumped, or is something else."""
 _MATCHED, _GLIMPSED = 0.7, 0.6
-_LEAST_DETAIL = 10.0
 _HIDDEN_SECONDS = 0.4
 _LONGEST_STEP = 0.15
 """After more seconds than this, the last frame says too little of the next."""
@@ -29,44 +26,6 @@ _DRIFT_A_SECOND, _DRIFT_A_TURN, _DRIFT_A_CHANGE = 0.001, 0.7, 0.2
 """How fast the variance of the filter's pose grows between readings, in the network's units."""
 _MOMENTUM, _SPEED_SECONDS = np.array([1.0, 1.0, 0.0, 0.6, 0.6, 0.6]), 0.04
 _SEARCH_SIZE, _SEARCH_SPAN = 16, 3
-
-
-class Frame(NamedTuple):
-    """An image, its image time, the seconds since the last one, and the lens that took it."""
-
-    image: Image
-    time: float
-    seconds: float
-    lens: Lens
-
-
-class Look(NamedTuple):
-    """The patch around a state, as the network and as the filter take it."""
-
-    sight: Sight
-    patch: Image
-    scene: Scene
-
-    @classmethod
-    def at(cls, frame: Frame, state: Floats) -> "Look":
-        """Cut the patch."""
-        sight = frame.lens.sight(state)
-        to_image = window(state, sight.warp, INPUT_SIZE, PATCH_SPAN)
-        patch = cut(frame.image, to_image)
-        soft = exposed(cv2.GaussianBlur(patch, (5, 5), 0.9), cv2.CV_32F)
-        return cls(sight, patch, (soft, cv2.invertAffineTransform(to_image), sight.warp))
-
-    def likeness(self, other: "Look") -> float:
-        """The correlation between two looks."""
-        return cv2.compareHist(self.scene[0], other.scene[0], cv2.HISTCMP_CORREL)
-
-    def rim_likeness(self, other: "Look") -> float:
-        """The correlation along whichever side of two looks is most alike."""
-        width = INPUT_SIZE // 4
-        sides = (np.s_[:width], np.s_[-width:], np.s_[:, :width], np.s_[:, -width:])
-        pairs = ((self.scene[0][side], other.scene[0][side]) for side in sides)
-        shown = (pair for pair in pairs if min(pair[0].std(), pair[1].std()) > _LEAST_DETAIL)
-        return max((cv2.matchTemplate(*p, cv2.TM_CCOEFF_NORMED).item() for p in shown), default=0)
 
 
 class Track:
@@ -140,7 +99,7 @@ class Track:
         turned = math.dist(state[pose.TILT :], expected[pose.TILT :]) / UNITS[pose.TURN]
         self._variance += _DRIFT_A_SECOND * frame.seconds + (_DRIFT_A_TURN * turned) ** 2
         self._variance += max(0.0, 0.99 - likeness) * _DRIFT_A_CHANGE
-        unsure = self._variance > 0.4 * self.reading.doubt**2 or self.presence < 0.9
+        unsure = self._variance > self.reading.doubt**2 or self.presence < 0.9
         if self._cadence.due(frame.time, _READING_RATES[bool(unsure)]):
             self.reading = reader.read(self.look.patch, expected, self.look.sight.warp)
             self.presence += (self.reading.presence - self.presence) * 0.3

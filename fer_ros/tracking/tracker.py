@@ -19,8 +19,9 @@ from fer_ros.picture import checked
 from fer_ros.results import Detection, FaceCrop, Floats, Head, Image
 from fer_ros.tracking.heads import Placement
 from fer_ros.tracking.lens import Lens
+from fer_ros.tracking.look import Frame
 from fer_ros.tracking.template import Template
-from fer_ros.tracking.track import Frame, Track
+from fer_ros.tracking.track import Track
 from fer_ros.tracking.tracks import Tracks
 from fer_ros.tracking.view import cut, frontal, window
 

@@ -9,10 +9,11 @@ import numpy as np
 from fer_ros.parameters import TrackerParameters
 from fer_ros.results import Box, Detection, Floats
 from fer_ros.tracking import pose
+from fer_ros.tracking.look import Frame
 from fer_ros.tracking.reader import Reader, Reading, state_of
 from fer_ros.tracking.shape import FACE_WIDTH
 from fer_ros.tracking.template import Template
-from fer_ros.tracking.track import Frame, Track
+from fer_ros.tracking.track import Track
 
 _LOST_BELOW = 0.3
 _RETRY_SECONDS = 0.7
@@ -81,6 +82,7 @@ class Tracks:
         track = Track(-1, frame, reading, self._template, 16, np.random.default_rng(0))
         track.filter.step(track.look.scene, track.state, frame.seconds)
         track.filter.learn(track.look.scene, track.state, frame.seconds)
+        track.look.likeness(track.look)
         return track
 
     def _confirmed(self, frame: Frame, guess: Floats, score: float, least: float) -> Reading | None:

@@ -34,13 +34,7 @@ def window(state: Floats, warp: Floats, size: int, span: float) -> Floats:
 
 def cut(image: Image, to_image: Floats, size: int = INPUT_SIZE, colour: bool = False) -> Image:
     """The square that a `window` describes, grey or BGR."""
-    (a, b, x), (c, d, y) = to_image.tolist()
-    half = (size - 1) / 2
-    reach = max(abs(a) + abs(b), abs(c) + abs(d)) * (half + 1)
-    step = math.sqrt(abs(a * d - b * c))
-    part, to_part = _part(image, x + (a + b) * half, y + (c + d) * half, reach, step, colour)
-    matrix = to_part[:, :2] @ to_image
-    matrix[:, 2] += to_part[:, 2]
+    part, matrix = _part(image, to_image, (0.0, size - 1.0), 1.0, colour)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(part, matrix, (size, size), None, flags, cv2.BORDER_REPLICATE)
 
@@ -50,12 +44,10 @@ def frontal(image: Image, state: Floats, warp: Floats = NO_WARP, aspect: float =
 
     Where the surface is turned away from the lens, its mirror image takes its place.
     """
-    scale = math.exp(state[pose.LOG_SCALE])
-    step = scale * CROP_EXTENT[1] / FACE_SIZE
-    part, to_part = _part(image, state[pose.U], state[pose.V], 0.13 * scale, step, False)
-    rotation = pose.rotation(state)
-    projection = to_part[:, :2] @ warp @ (rotation[:2] * (scale * stretch(aspect)))
-    matrix = np.column_stack([projection, to_part[:, :2] @ state[:2] + to_part[:, 2]])
+    rotation, scale = pose.rotation(state), math.exp(state[pose.LOG_SCALE])
+    to_image = np.empty((2, 4))
+    to_image[:, :3], to_image[:, 3] = warp @ (rotation[:2] * (scale * stretch(aspect))), state[:2]
+    part, matrix = _part(image, to_image, (-0.09, 0.09), CROP_EXTENT[1] / FACE_SIZE, False)
     places = cv2.transform(mean_shape().surface, matrix)
     face = cv2.remap(part, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
     return exposed(_mirror_hidden(face, mean_shape().normals, -rotation[2]), cv2.CV_8U)
@@ -80,30 +72,45 @@ def _mirror_hidden(face: Image, normals: Floats, to_lens: Floats) -> Floats:
 
 
 def _part(
-    image: Image, x: float, y: float, reach: float, step: float, colour: bool
+    image: Image, to_image: Floats, limits: tuple[float, float], step: float, colour: bool
 ) -> tuple[Image, Floats]:
-    """The image within `reach` of (x, y), and the map to it.
+    """The part of the image that an affine map reaches, and the map to that part.
 
-    It is halved until samples that are `step` pixels apart no longer alias.
+    The map's inputs lie within `limits`. The part is halved until samples that are `step` apart
+    no longer alias.
     """
-    factor = 2 ** max(0, math.ceil(math.log2(step / 1.5)))
-    sparse = max(1, factor // 4)  # Sixteen pixels are enough for one sample of a huge face.
-    left, right = _span(x, reach + factor, image.shape[1])
-    top, bottom = _span(y, reach + factor, image.shape[0])
+    factor, left, top, right, bottom, to_part = _bounds(to_image, *limits, step, *image.shape[:2])
     part = image[top:bottom, left:right]
+    sparse = max(1, factor // 4)  # Sixteen pixels are enough for one sample of a huge face.
     if sparse > 1:
         part = _shrunk(part, sparse, cv2.INTER_LINEAR)
     if (part.ndim == 3) != colour:
         part = cv2.cvtColor(part, cv2.COLOR_GRAY2BGR if colour else cv2.COLOR_BGR2GRAY)
     for _ in range((factor // sparse).bit_length() - 1):
         part = _shrunk(part, 2, cv2.INTER_AREA)
-    shift = (factor - 1) / 2
-    return part, np.array([[1, 0, -left - shift], [0, 1, -top - shift]]) / factor
+    return part, to_part
 
 
-def _span(middle: float, reach: float, limit: int) -> tuple[int, int]:
-    start = min(max(int(middle - reach), 0), limit - 1)
-    return start, max(min(int(middle + reach) + 2, limit), start + 1)
+@kernel
+def _bounds(
+    to_image: Floats, low: float, high: float, step: float, height: int, width: int
+) -> tuple[int, int, int, int, int, Floats]:
+    inputs, factor = to_image.shape[1] - 1, 1
+    squares = 0.0
+    for i in range(inputs):
+        squares += to_image[0, i] ** 2 + to_image[1, i] ** 2
+    while step * math.sqrt(squares / 2) > 1.5 * factor and factor < 1024:
+        factor *= 2
+    to_part, edges = to_image / factor, np.empty((2, 2), np.int64)
+    for row, limit in enumerate((width, height)):
+        middle, reach = to_image[row, inputs], 2.0 * factor
+        for i in range(inputs):
+            middle += to_image[row, i] * (high + low) / 2
+            reach += abs(to_image[row, i]) * (high - low) / 2
+        start = min(max(int(middle - reach), 0), limit - 1)
+        edges[0, row], edges[1, row] = start, max(min(int(middle + reach) + 2, limit), start + 1)
+        to_part[row, inputs] -= (start + (factor - 1) / 2) / factor
+    return factor, edges[0, 0], edges[0, 1], edges[1, 0], edges[1, 1], to_part
 
 
 def _shrunk(part: Image, factor: int, method: int) -> Image:
