@@ -4,6 +4,8 @@ import math
 
 LONGEST_STEP = 2.0
 """A jump in the stamps counts as this long, so that windows start afresh after it."""
+_EARLY = 0.15
+"""Beats come this share of a period early, so that jitter in the stamps does not move them."""
 _SHORTEST_STEP = 1e-4
 _LATEST = 0.5
 """A stamp that steps back by more than this is a jump, not a late frame."""
@@ -42,15 +44,15 @@ class Clock:
 
 
 class Cadence:
-    """Picks the frames in which a job is due, so that it keeps its rate at any frame rate."""
+    """Picks the frames in which a job is due, so that it keeps its rate at any frame rate.
+
+    The beats lie on a fixed grid of image time, so a live run and a replay pick the same frames.
+    """
 
     def __init__(self) -> None:
-        self._last = -math.inf
+        self._last = math.nan
 
     def due(self, time: float, rate: float) -> bool:
-        """Whether the job is due at this image time. If so, it is taken as done."""
-        period = 1 / rate
-        if time < self._last + 0.98 * period:
-            return False
-        self._last = time if time >= self._last + 1.6 * period else self._last + period
-        return True
+        """Whether a beat has passed since the last call."""
+        last, self._last = self._last, time
+        return (time * rate + _EARLY) // 1 != (last * rate + _EARLY) // 1

@@ -23,7 +23,7 @@ def standardised(patch: Image) -> Floats:
 
 
 class Network:
-    """A network from grey patches of `INPUT_SIZE` to vectors, given as the bytes of an ONNX file."""
+    """A network from grey patches of `INPUT_SIZE` to vectors, given as an ONNX file's bytes."""
 
     def __init__(self, onnx: bytes) -> None:
         self._net = cv2.dnn.readNetFromONNX(np.frombuffer(onnx, np.uint8))

@@ -10,13 +10,14 @@ from fer_ros.results import Box, Detection, Image
 
 FRONTAL, PROFILE = "haarcascade_frontalface_alt2.xml", "haarcascade_profileface.xml"
 _UPRIGHT = (FRONTAL, 0, 1, 1.0)
+"""A pass: a cascade, degrees of turn, -1 to mirror, and a zoom."""
 _ASKEW = (
-    (FRONTAL, 30, 1, 0.62),
-    (PROFILE, 0, 1, 0.62),
-    (FRONTAL, -30, 1, 0.62),
-    (PROFILE, 0, -1, 0.62),
+    (FRONTAL, 30, 1, 0.6),
+    (PROFILE, 0, 1, 0.6),
+    (FRONTAL, -30, 1, 0.6),
+    (PROFILE, 0, -1, 0.6),
+    (FRONTAL, 0, -1, 0.55),
 )
-"""Passes: a cascade, degrees of turn, -1 to mirror, and a zoom."""
 _WHOLE_EVERY = 9
 _TILE, _CHANGE = 8, 9
 
@@ -52,7 +53,7 @@ class ViolaJones:
         self._searches += 1
         groups, votes = cv2.groupRectangles(boxes * 2, 1, 0.3)  # Doubled, so that singles stay.
         self._found = [
-            Detection(Box(*map(float, box)), 0.5 * float(count) / (count + 6))
+            Detection(Box(*map(float, box)), float(0.5 * count / (count + 6)))
             for box, count in zip(groups, votes, strict=True)
         ]
         return self._found

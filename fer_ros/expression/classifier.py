@@ -33,8 +33,8 @@ from fer_ros.scales import ramp, softmax
 LEAST_WEIGHT = 0.2
 """A face that is seen worse than this, on average over its window, is `unknown`."""
 BELIEF_FLOOR = 0.01
-_EVERYDAY, _EVERYDAY_LEAD = (NEUTRAL, "happy"), 3.0
-"""A face that is not seen squarely needs up to this much more evidence to count as anything else."""
+_EVERYDAY, _EVERYDAY_LEAD = (NEUTRAL, "happy"), 3.5
+"""A face that is not seen squarely needs up to this much more evidence for any other class."""
 _LOYALTY = 0.4
 """What the present expression gains in logits, so that a face on a boundary does not flicker."""
 _MOST_ADAPTED = 256

@@ -58,7 +58,7 @@ class Reader:
         return Reading(presence, found, aspect, _sigmoid(cover), doubt, offset)
 
     def settle(self, image: Image, state: Floats, warp: Floats, looks: int = 4) -> Reading:
-        """Look again and again, each time where the last look pointed, until the face is centred."""
+        """Look again, each time where the last look pointed, until the face is centred."""
         for _ in range(looks):
             patch = cut(image, window(state, warp, INPUT_SIZE, PATCH_SPAN))
             reading = self.read(patch, state, warp)

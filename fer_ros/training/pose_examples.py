@@ -95,9 +95,9 @@ class PoseExamples:
         return place.real, place.imag, zoom, rng.normal(0, 0.3)
 
     def _patch(self, card: Card, offset: tuple[float, ...]) -> tuple[Image, float]:
-        """What a window sees when it is off by (x, y, zoom, spin), and the share that is covered."""
+        """What a window sees when it is off by (x, y, zoom, spin), and the covered share."""
         rng, (x, y, zoom, spin) = self._rng, offset
-        state = np.r_[_CENTRED + (x * _SIZE / _SPAN, y * _SIZE / _SPAN, zoom), 0, 0, spin]
+        state = np.r_[np.add(_CENTRED, (x * _SIZE / _SPAN, y * _SIZE / _SPAN, zoom)), 0, 0, spin]
         squeeze = np.eye(2) + np.diag((1, -1)) * rng.normal(0, 0.015)
         flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (INPUT_SIZE, INPUT_SIZE)
         matrix = window(state, squeeze, INPUT_SIZE, PATCH_SPAN)
