@@ -37,6 +37,7 @@ class ViolaJones:
     name = "viola_jones"
 
     def __init__(self) -> None:
+        self._found: list[Detection] = []
         self.reset()
 
     def find(self, image: Image) -> list[Detection]:
@@ -62,7 +63,7 @@ class ViolaJones:
         """Forget the last search."""
         self._searches = 0
         self._tiles = np.zeros((0, 0), np.uint8)
-        self._found: list[Detection] = []
+        self._found = []
 
     def _without_stale(self, grey: Image) -> Image:
         """Blank what needs no search: the cascade drops a flat window at once."""

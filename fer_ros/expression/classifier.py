@@ -79,7 +79,7 @@ class Classifier:
         watches, emotions, events = {}, [], []
         for avatar in avatars:
             face_id = avatar.crop.face_id
-            watch = watches[face_id] = self._watches.pop(face_id, None) or _Watch(time)
+            watch = watches[face_id] = self._watches.pop(face_id, _Watch(time))
             emotions.append(self._emotion(time, avatar, watch))
             events += watch.episodes.update(time, emotions[-1])
         lost = self._end_all("lost")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from fer_ros.tracking.template import Looks
 
 VERSION = 1
 SHIPPED = FOLDER / "expressions.npz"
-MOST_BYTES = 2**28
+_MOST_BYTES = 2**28
 _TEXTS = ("labels", "descriptors", "trained_on")
 
 Value = TypeVar("Value")
@@ -80,16 +80,19 @@ def load_model(path: str | Path = "") -> Model:
     if not path.is_file():
         raise InputError(f"there is no model file at {path}")
     try:
-        with np.lib.npyio.NpzFile(path, allow_pickle=False) as file:
-            if sum(entry.file_size for entry in file.zip.infolist()) > MOST_BYTES:
-                raise ValueError(f"it unpacks to more than {MOST_BYTES >> 20} MiB")
+        with ZipFile(path) as archive:
+            if any(entry.file_size > _MOST_BYTES for entry in archive.infolist()):
+                raise ValueError(f"a part of it is larger than {_MOST_BYTES >> 20} MiB")
+        with np.load(path) as file:
             if (version := int(file["version"])) > VERSION:
                 raise InputError(
                     f"the model {path} has format {version}, and this fer_ros reads up to "
                     f"{VERSION}; upgrade fer_ros"
                 )
             arrays = {field.name: file[field.name] for field in fields(Model)}
-        return _checked(Model(**arrays | {name: tuple(arrays[name].tolist()) for name in _TEXTS}))
+        for name in _TEXTS:
+            arrays[name] = tuple(arrays[name].tolist())
+        return _checked(Model(**arrays))
     except InputError:
         raise
     except (ValueError, TypeError, KeyError, EOFError, OSError, BadZipFile, zlib.error) as error:

@@ -37,7 +37,7 @@ def _choose(
     left, top, right, bottom = part
     if kind == "random":
         return rng.uniform((left, top), (right, bottom), (count, 2))
-    slopes = np.dstack(np.gradient(face)[::-1])[top:bottom, left:right]
+    slopes = np.dstack([np.gradient(face, axis=axis) for axis in (1, 0)])[top:bottom, left:right]
     strength = np.linalg.norm(slopes, axis=2) + 1e-6
     free = np.ones(strength.shape, np.uint8)
     points: list[Floats] = []

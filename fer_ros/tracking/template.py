@@ -1,6 +1,6 @@
 """The variable-intensity template: how bright each interest point is under each expression."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -26,7 +26,7 @@ class Looks(NamedTuple):
     spreads: Floats
 
     @classmethod
-    def of(cls, crops: Sequence[Sequence[Image]]) -> "Looks":
+    def of(cls, crops: Sequence[Iterable[Image]]) -> "Looks":
         """Learn from the crops of each expression."""
         soft = [[softened(crop) for crop in some] for some in crops]
         means, spreads = ([f(some, axis=0) for some in soft] for f in (np.mean, np.std))
@@ -37,7 +37,7 @@ class Looks(NamedTuple):
         """The mean over the expressions, on which interest points are chosen."""
         return self.means.mean(axis=0)
 
-    def personal(self, crops: Mapping[int, Sequence[Image]]) -> "Looks":
+    def personal(self, crops: Mapping[int, Image]) -> "Looks":
         """These looks for one person, given their crops of some expressions, by index.
 
         An expression that they did not give differs from theirs as it does in other people.

@@ -51,6 +51,7 @@ class Track:
         self.hidden = False
         """Whether the face cannot be seen just now, and `state` is where it was last."""
         self.calm_since = frame.time
+        self.look: Look
         self._start(frame, reading, template)
 
     @property

@@ -34,6 +34,23 @@ class Tracked(NamedTuple):
     crops: tuple[FaceCrop, ...] | None
 
 
+class _Followed(NamedTuple):
+    who: Identity
+    track: Track
+    place: Placement
+    frontal: Image | None
+
+    def head(self, target: str) -> Head:
+        place, (x, y, z) = self.place, self.place.position.tolist()
+        pose = (*place.angles, (x, y, z), place.quaternion())
+        return Head(self.who.face_id, self.who.name, place.box, *pose, self.track.presence, target)
+
+    def crop(self, image: Image) -> FaceCrop:
+        face = _frontal(image, self.track) if self.frontal is None else self.frontal
+        belief = self.track.filter.belief.astype(np.float32)
+        return FaceCrop(*self.who, face, self.place.weight, belief)
+
+
 class HeadTracker:
     """Follows every head, and says who it is and whom it faces. Ids start with `id_prefix`."""
 
@@ -45,6 +62,8 @@ class HeadTracker:
         self._templates: WeakKeyDictionary[Person, Template] = WeakKeyDictionary()
         self._tracks = Tracks(self._stranger)
         self._attention = Attention()
+        self._size = (1, 1)
+        self._present: set[Identity] = set()
         self.reset()
 
     def process(
@@ -56,48 +75,26 @@ class HeadTracker:
         orientation: Floats | None = None,
     ) -> Tracked:
         """Take the next image, with any detections that have arrived since the last."""
-        image = checked(image)
-        height, width = image.shape[:2]
-        seconds = self._clock.advance(stamp)
-        time, tracks, parameters = self._clock.time, self._tracks, self.parameters
-        lens = _lens(camera, width, height, parameters.field_of_view, parameters.rotation)
-        if self._size != (width, height):
-            tracks.rescale(self._size, (width, height), time - seconds)
-            self._size = (width, height)
-        tracks.update(Frame(image, time, seconds, lens), detections, parameters)
-
-        due = self._cadence.due(time, parameters.emotion_rate)
-        places = [Placement.of(track, width, height) for track in tracks.live]
-        sightings = [
-            _sighting(image, track, place, due or track.calm_since == time, orientation)
-            for track, place in zip(tracks.live, places, strict=True)
-        ]
-        identities = self.identities.update(time, sightings)
-        known = [
-            row for row in zip(identities, tracks.live, places, sightings, strict=True) if row[0]
-        ]
-        for who, track, _, _ in known:
-            track.use(self._template(who))
+        frame = self._frame(checked(image), stamp, camera)
+        self._tracks.update(frame, detections, self.parameters)
+        due = self._cadence.due(frame.time, self.parameters.emotion_rate)
+        followed = self._identified(frame, due, orientation)
         targets = self._attention.update(
-            time,
-            [who.face_id for who, *_ in known],
-            [lens.upright @ place.position for _, _, place, _ in known],
-            [lens.upright @ place.axes[:, 0] for _, _, place, _ in known],
+            frame.time,
+            [face.who.face_id for face in followed],
+            [frame.lens.upright @ face.place.position for face in followed],
+            [frame.lens.upright @ face.place.axes[:, 0] for face in followed],
         )
-        heads = tuple(
-            _head(who, track, place, target)
-            for (who, track, place, _), target in zip(known, targets, strict=True)
-        )
-        last, self._present = self._present, {who for who, *_ in known}
+        heads = tuple(map(_Followed.head, followed, targets))
+        last, self._present = self._present, {face.who for face in followed}
         if not due and last == self._present:
-            return Tracked(time, heads, None)
-        return Tracked(time, heads, tuple(_crop(image, who, t, seen) for who, t, _, seen in known))
+            return Tracked(frame.time, heads, None)
+        return Tracked(frame.time, heads, tuple(face.crop(frame.image) for face in followed))
 
     def reset(self) -> None:
         """Drop tracks and strangers."""
         self._clock, self._cadence = Clock(), Cadence()
-        self._size = (1, 1)
-        self._present: set[Identity] = set()
+        self._present = set()
         self._tracks.reset(self.parameters.seed)
         self.identities.reset()
         self._attention.reset()
@@ -110,6 +107,30 @@ class HeadTracker:
         _frontal(image, track)
         self.identities.warm_up()
         self._attention.warm_up()
+
+    def _frame(self, image: Image, stamp: float, camera: Camera | None) -> Frame:
+        size = (image.shape[1], image.shape[0])
+        if size != self._size:
+            self._tracks.rescale(self._size, size, self._clock.time)
+            self._size = size
+        seconds = self._clock.advance(stamp)
+        lens = _lens(camera, *size, self.parameters.field_of_view, self.parameters.rotation)
+        return Frame(image, self._clock.time, seconds, lens)
+
+    def _identified(self, frame: Frame, due: bool, orientation: Floats | None) -> list[_Followed]:
+        """The live tracks whose identity is not in doubt, each now on its person's template."""
+        tracks = self._tracks.live
+        places = [Placement.of(track, *self._size) for track in tracks]
+        sightings = [
+            _sighting(frame.image, track, place, due or track.calm_since == frame.time, orientation)
+            for track, place in zip(tracks, places, strict=True)
+        ]
+        identities, followed = self.identities.update(frame.time, sightings), []
+        for who, track, place, seen in zip(identities, tracks, places, sightings, strict=True):
+            if who:
+                track.use(self._template(who))
+                followed.append(_Followed(who, track, place, seen.crop))
+        return followed
 
     def _template(self, who: Identity) -> Template:
         person = self.identities.people.get(who.name) if who.name else None
@@ -148,15 +169,3 @@ def _sighting(
         track.sudden,
         partial(_picture, image, track),
     )
-
-
-def _head(who: Identity, track: Track, place: Placement, target: str) -> Head:
-    position = tuple(place.position.tolist())
-    return Head(
-        *who, place.box, *place.angles, position, place.quaternion(), track.presence, target
-    )
-
-
-def _crop(image: Image, who: Identity, track: Track, seen: Sighting) -> FaceCrop:
-    crop = _frontal(image, track) if seen.crop is None else seen.crop
-    return FaceCrop(*who, crop, seen.weight, track.filter.belief.astype(np.float32))

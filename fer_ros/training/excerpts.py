@@ -74,9 +74,9 @@ def _excerpts(clip: Clip, parameters: Parameters, cache: Path | None) -> list[Ex
 
 def _cached(path: Path) -> dict[str, np.ndarray]:
     try:
-        with np.lib.npyio.NpzFile(path) as file:
+        with np.load(path) as file:
             return dict(file)
-    except (OSError, BadZipFile):
+    except (OSError, ValueError, EOFError, BadZipFile):
         return {}
 
 

@@ -125,8 +125,8 @@ def _labelled(
 ) -> Iterator[tuple[Image, Floats, Floats]]:
     table, (points, doubts) = corpus.pictures(data, name), corpus.landmarks(data, name, cache)
     read = np.full((len(points), 3), np.nan)
-    for i in np.flatnonzero(doubts < _MOST_DOUBT[name]):
-        read[i] = fitter.angles(points[i])
+    for sure in np.flatnonzero(doubts < _MOST_DOUBT[name]):
+        read[sure] = fitter.angles(points[sure])
     for i, angles in enumerate(best_angles(table, read)):
         row = table.rows[i]
         held_out = corpus.is_held_out(row["person"]) if "person" in row else row["split"] != "train"

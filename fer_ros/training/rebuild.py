@@ -60,7 +60,9 @@ def _expression_model(data: Path, cache: Path, hold_out: bool) -> Model:
     def seen(clips: Sequence[Clip]) -> list[Excerpt]:
         found: list[Excerpt] = []
         for half, detector in enumerate(("yunet", "viola_jones")):
-            stream = excerpts(clips[half::2], Parameters(detector=detector), cache / "crops")
+            stream = excerpts(
+                clips[half::2], Parameters.checked(detector=detector), cache / "crops"
+            )
             found += [e for some in progress(stream, len(clips[half::2]), "clips") for e in some]
         return [excerpt for excerpt in found if len(excerpt.crops)]
 

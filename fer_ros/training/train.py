@@ -81,9 +81,10 @@ def train(
         kept = [excerpts[i] for i in np.setdiff1d(np.arange(len(excerpts)), left_out)]
         network = network_for(kept) if NETWORK in recipe.descriptors else b""
         blocks = [histograms.get(name) or network_block(network) for name in recipe.descriptors]
-        task = (truth[owners], weights * ~np.isin(owners, left_out), len(labels))
+        counted = weights * ~np.isin(owners, left_out)
         svms = [
-            linear.fit_svm(*pair, *task) for pair in zip(recipe.descriptors, blocks, strict=True)
+            linear.fit_svm(name, block, truth[owners], counted, len(labels))
+            for name, block in zip(recipe.descriptors, blocks, strict=True)
         ]
         return network, blocks, svms, _looks(kept, labels, reference)
 
