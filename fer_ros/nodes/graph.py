@@ -33,8 +33,8 @@ STAGES = {
 """Each stage's node, and a topic to which it subscribes once it is ready."""
 NODES = ("camera", *STAGES, "viewer")
 
-OWN_CAMERA = "--own-camera"
-"""Tells a node that its images come from our camera node, whose transport can be relied on."""
+PEER = "--peer="
+"""An argument that names another node of the same graph."""
 REFUSED = 2
 """The exit status of a node that was given something it cannot use."""
 RESTART_DELAY = 0.5
@@ -52,8 +52,13 @@ class Process:
     namespace: str
     parameters: Values
     remappings: Mapping[str, str]
-    arguments: tuple[str, ...]
+    peers: tuple[str, ...]
     _crashes: list[float] = field(default_factory=list)
+
+    @property
+    def arguments(self) -> list[str]:
+        """What the node is told beside its ROS arguments."""
+        return [PEER + peer for peer in self.peers]
 
     def exited(self, status: int) -> Literal["restart", "finished", "failed"]:
         """Note an exit, and say what follows. Only a restart lets the graph go on.
@@ -77,14 +82,14 @@ def plan(
 ) -> list[Process]:
     """Say what to start, given each node's `parameters` and the `overrides` for all of them."""
     absent = {"camera": bool(image_topic), "viewer": not view}
+    names = [name for name in NODES if not absent.get(name)]
     return [
         Process(
             name,
             "/" + namespace.strip("/"),
             {"wait_for_stages": True, **parameters.get(name, {}), **overrides},
             {IMAGE: "/" + image_topic.lstrip("/")} if image_topic else {},
-            () if image_topic else (OWN_CAMERA,),
+            tuple(other for other in names if other != name),
         )
-        for name in NODES
-        if not absent.get(name)
+        for name in names
     ]

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from fer_ros.cli.main import ONE_THREAD
 from fer_ros.errors import InputError
-from fer_ros.nodes.graph import OWN_CAMERA, REFUSED
+from fer_ros.nodes.graph import PEER, REFUSED
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -36,13 +36,14 @@ def _run(name: str) -> int:
     from fer_ros.nodes.base.transport import image_transport
 
     kind = getattr(import_module(f"fer_ros.nodes.{name}"), f"{name.title()}Node".replace("_", ""))
-    foreign_camera = kind.reads_images and OWN_CAMERA not in sys.argv
+    peers = {word.removeprefix(PEER) for word in sys.argv if word.startswith(PEER)}
+    foreign_camera = kind.reads_images and "camera" not in peers
     received: list[int] = []
     with ros_session(sys.argv) as executor:
         with image_transport(kind.sends_megabytes, foreign_camera):
             node = kind(name)
         with contextlib.closing(node):
-            node.start()
+            node.start(peers)
             for number in _SIGNALS:
                 signal.signal(number, lambda number, _: received.append(number))
             executor.add_node(node)

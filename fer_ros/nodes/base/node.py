@@ -29,6 +29,7 @@ SILENCE = 2.5
 BACKLOG = 3
 """Inputs that may wait for a stage. Under load the oldest is dropped, so delay stays bounded."""
 _WATCH_PERIOD = 0.25
+_PEER_PATIENCE = 8.0
 
 log = logging.getLogger(__name__)
 
@@ -56,8 +57,12 @@ class BaseNode(Node):
         self.create_timer(_WATCH_PERIOD, self.watch, clock=steady)
         self.create_timer(1.0, self._diagnose, clock=steady)
 
-    def start(self) -> None:
-        """Warm the stage up, and only then take input."""
+    def start(self, peers: set[str]) -> None:
+        """Warm the stage up and find the graph's other nodes, and only then take input.
+
+        DDS delivers nothing between two processes before they have found each other, so without
+        that wait the answers to a recording's first frames could be lost.
+        """
         if self.stage:
             notice = threading.Timer(
                 4.0, log.info, ["compiling kernels; later starts take a few seconds"]
@@ -66,6 +71,10 @@ class BaseNode(Node):
             self.stage.warm_up()
             notice.cancel()
         gc.freeze()  # A full collection would walk all of Numba, and cost a frame or two.
+        wanted = {(peer, self.get_namespace()) for peer in peers}
+        deadline = time.monotonic() + _PEER_PATIENCE
+        while wanted - set(self.get_node_names_and_namespaces()) and time.monotonic() < deadline:
+            time.sleep(0.02)
         self.health.last_input = time.monotonic()
         self.connect()
 

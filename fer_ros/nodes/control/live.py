@@ -5,6 +5,7 @@ import os
 import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from rclpy.exceptions import NameValidationException
 from rclpy.executors import Executor
@@ -73,7 +74,9 @@ class LiveGraph:
     def _children(self) -> Iterator[list[Child]]:
         children: list[Child] = []
         try:
-            children.extend(map(Child, self.processes))
+            for process in self.processes:
+                peers = (*process.peers, self.node.get_name())
+                children.append(Child(replace(process, peers=peers)))
             yield children
         finally:
             self._stop(children)
