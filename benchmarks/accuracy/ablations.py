@@ -1,4 +1,4 @@
-"""What each part earns. Every variant trains on RAVDESS alone, and scores its held-out actors."""
+"""What each part earns. Every variant's SVMs learn from RAVDESS alone."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
@@ -25,28 +25,29 @@ from fer_ros.training.samples import Block, Windows, histogram_block
 
 def run(data: Path, model: Path) -> None:
     """Print one table."""
-    print(table(["Variant", "RAVDESS"], ([n, f"{score:.1%}"] for n, score in _rows(data, model))))
+    print(table(["Variant", "Held-out actors", "All actors, six folds"], _rows(data, model)))
 
 
-def _rows(data: Path, path: Path) -> Iterator[tuple[str, float]]:
+def _rows(data: Path, path: Path) -> Iterator[list[str]]:
     model, trial = load_model(path), _Trial(_crops(data, turned=True))
-    level_one = trial.avatars(1)
-    lpq = trial.opinion("lpq", histogram_block("lpq", level_one))
+    lpq = histogram_block("lpq", level_one := trial.avatars(1))
+    yield trial.row("LPQ, reference level 1 (the papers' recipe)", lpq)
     for name, level in (("no flow", None), ("reference level 0", 0), ("reference level 2", 2)):
-        block = histogram_block("lpq", trial.avatars(level))
-        yield f"LPQ, {name}", trial.score(trial.opinion("lpq", block))
-    yield "LPQ, reference level 1 (the papers' recipe)", trial.score(lpq)
+        yield trial.row(f"LPQ, {name}", histogram_block("lpq", trial.avatars(level)))
     flat = _Trial(_crops(data, turned=False))
-    block = histogram_block("lpq", flat.avatars(1))
-    yield "LPQ, without the frontal turn", flat.score(flat.opinion("lpq", block))
-    yield "LBP", trial.score(trial.opinion("lbp", histogram_block("lbp", level_one)))
+    yield flat.row("LPQ, without the frontal turn", histogram_block("lpq", flat.avatars(1)))
+    yield trial.row("LBP", histogram_block("lbp", level_one))
+    # The network and the templates know the other actors, so these rows have no folds.
     network = trial.opinion(NETWORK, trial.windows.network_block(model.network.tobytes()))
-    yield "Network", trial.score(network)
-    for kind in ("edge", "random", "paired"):
-        belief = trial.windows.log_beliefs(model.looks, kind)
-        yield f"The filter alone, {kind} points", trial.score(belief)
-    yield "Network and LPQ", trial.score(network + lpq)
-    yield "Network, LPQ and the filter", trial.score(network + lpq + model.belief_weight * belief)
+    both = network + trial.opinion("lpq", lpq)
+    beliefs = {k: trial.windows.log_beliefs(model.looks, k) for k in ("paired", "edge", "random")}
+    for name, logits in (
+        *((f"The filter alone, {kind} points", belief) for kind, belief in beliefs.items()),
+        ("Network", network),
+        ("Network and LPQ", both),
+        ("Network, LPQ and the filter", both + model.belief_weight * beliefs["paired"]),
+    ):
+        yield [name, f"{trial.right(logits)[trial.held_out].mean():.1%}", ""]
 
 
 def _crops(data: Path, turned: bool) -> list[Excerpt]:
@@ -62,18 +63,24 @@ class _Trial:
     def __init__(self, seen: Sequence[Excerpt]) -> None:
         self.windows = Windows(seen, Parameters().window)
         self._truth = np.array([EXPRESSIONS.index(e.label.expression) for e in seen])
-        self._held_out = np.array([is_held_out(e.person) for e in seen])
+        self._folds = np.unique([e.person for e in seen], return_inverse=True)[1] % 6
+        self.held_out = np.array([is_held_out(e.person) for e in seen])
         self._sequences = [e.crops[::4] for e in seen[::3] if not is_held_out(e.person)]
 
-    def opinion(self, name: str, block: Block) -> np.ndarray:
-        owners = self.windows.owners
-        weights = (~self._held_out / np.bincount(self._truth)[self._truth])[owners]
+    def row(self, name: str, block: Block) -> list[str]:
+        alone = self.right(self.opinion("lpq", block))[self.held_out]
+        folds = (self._folds == fold for fold in range(6))
+        folded = [self.right(self.opinion("lpq", block, out))[out] for out in folds]
+        return [name, f"{alone.mean():.1%}", f"{np.concatenate(folded).mean():.1%}"]
+
+    def opinion(self, name: str, block: Block, left_out: np.ndarray | None = None) -> np.ndarray:
+        kept, owners = ~(self.held_out if left_out is None else left_out), self.windows.owners
+        weights = (kept / np.bincount(self._truth)[self._truth])[owners]
         svm = linear.fit_svm(name, block, self._truth[owners], weights, len(EXPRESSIONS))
         return 2 * svm(block.values)
 
-    def score(self, logits: np.ndarray) -> float:
-        answers = linear.mean_probabilities(logits, self.windows.owners).argmax(axis=1)
-        return (answers == self._truth)[self._held_out].mean()
+    def right(self, logits: np.ndarray) -> np.ndarray:
+        return linear.mean_probabilities(logits, self.windows.owners).argmax(axis=1) == self._truth
 
     def avatars(self, level: int | None) -> list[np.ndarray]:
         if level is None:

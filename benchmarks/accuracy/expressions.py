@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.accuracy.tracking import held, stream
+from benchmarks.accuracy.tracking import WAYS, held, stream
 from benchmarks.timing import FPS, four_people, table
 from fer_ros import Pipeline
 from fer_ros.evaluation import metrics
@@ -141,13 +141,15 @@ def latency(data: Path, model: Path) -> Results:
     ]
 
 
-def conversation(data: Path, model: Path) -> Results:
+def conversation(data: Path, _: Path) -> Results:
     """The four-person clip, in which nobody shows more than a smile."""
-    results = stream(Pipeline(model=model), four_people(data))
-    counts = Counter(face.expression for faces in results for face in faces)
-    shares = [counts[name] / counts.total() for name in (NEUTRAL, "happy", UNKNOWN)]
-    said = " / ".join(f"{share:.1%}" for share in (*shares, 1 - sum(shares)))
-    yield ["Four people: neutral / happy / unknown / the other five", said]
+    images, pipeline = list(four_people(data)), Pipeline()  # No model has seen these people.
+    for name, across, forward in WAYS:
+        results = stream(pipeline, (image[:, ::across].copy() for image in images[::forward]))
+        counts = Counter(face.expression for faces in results for face in faces)
+        shares = [counts[label] / counts.total() for label in (NEUTRAL, "happy", UNKNOWN)]
+        said = " / ".join(f"{share:.1%}" for share in (*shares, abs(1 - sum(shares))))
+        yield [f"Four people{name}: neutral / happy / unknown / the other five", said]
 
 
 def _attribute(clip: Clip, name: str) -> str:

@@ -16,6 +16,8 @@ from fer_ros.simulation import Act, Conversation
 from fer_ros.training.corpus import is_held_out, pictures
 
 DETECTORS = ("yunet", "viola_jones")
+WAYS = (("", 1, 1), (", mirrored", -1, 1), (", reversed", 1, -1))
+"""Ways to play a clip: a name, and the steps across the picture and through time."""
 
 
 def run(data: Path) -> None:
@@ -54,7 +56,7 @@ def clip(pipeline: Pipeline, data: Path) -> Iterator[tuple[str, str]]:
     with (data / "video/FourPeople_reference.csv").open() as file:
         for row in csv.DictReader(file):
             reference.setdefault(int(row["frame"]) // 2, []).append(row)
-    for name, across, forward in (("", 1, 1), (", mirrored", -1, 1), (", reversed", 1, -1)):
+    for name, across, forward in WAYS:
         results = stream(pipeline, (image[:, ::across].copy() for image in images[::forward]))
         errors, ids = [], set()
         for index, rows in reference.items():

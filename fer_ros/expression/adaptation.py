@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from fer_ros.results import Floats
-from fer_ros.scales import ramp
+from fer_ros.scales import ramp, softmax
 
 _MEMORY = 240.0
 """Seconds of watching after which a moment counts 1/e."""
 _SETTLING = 3.0
-_VARIETY = (0.53, 0.6)
-"""The share of the classes that must have been seen for adapting to begin, and to be complete."""
+_VARIETY = (0.52, 0.59)
+"""The share of the classes that must be clearly seen for adapting to begin, and to be complete."""
 _MOST_NEUTRAL = 0.2
 
 
@@ -27,20 +27,23 @@ class Adaptation:
         self._usual, self._neutral = usual, neutral
         self._sums = np.zeros((len(usual), len(usual)))
         self._seconds = np.full(len(usual), 1e-9)
+        self._sure_seconds = self._seconds.copy()
 
     def add(self, logits: Floats, seconds: float) -> None:
         """Note that the face gave these logits, before adapting, for so long."""
         kept, best = math.exp(-seconds / _MEMORY), logits.argmax()
         self._sums *= kept
         self._seconds = self._seconds * kept + 1e-12
+        self._sure_seconds = self._sure_seconds * kept + 1e-12
+        self._sure_seconds[best] += seconds * softmax(logits)[best] ** 2
         self._sums[best] += (logits - logits.mean()) * seconds
         self._seconds[best] += seconds
 
     def lean(self) -> Floats | float:
         """What to take off this person's logits."""
         total = self._seconds.sum()
-        shares = self._seconds / total
-        classes_seen = math.exp(-shares @ np.log(shares)) if total > _SETTLING else 0.0
+        shares, sure = self._seconds / total, self._sure_seconds / self._sure_seconds.sum()
+        classes_seen = math.exp(-sure @ np.log(sure)) if total > _SETTLING else 0.0
         trust = ramp(classes_seen / max(len(shares), 7), *_VARIETY) * total / (total + _SETTLING)
         if not trust:
             return 0.0

@@ -27,6 +27,8 @@ _SECOND_THOUGHTS = 4.0
 """Seconds in which a new id still gives way to an old one."""
 _SOMEONE_ELSE, _MOST_DOUBTS = -3.0, 3
 """This many looks in a row with evidence this low show that a track has slid to another face."""
+_UNBROKEN = 0.37
+"""A jolt in a smooth track is mostly a new expression, so it gets the benefit of a poor look."""
 _LEGIBLE = 0.25
 """The weight from which a look is worth keeping."""
 
@@ -149,7 +151,9 @@ class Identities:
         who, odds = self._memory.recall(seen, [*away, *rivals])
         if away and odds < 0:
             expected = away if waited >= _PATIENCE else [watch.former]
-            who, odds = self._memory.recall(seen, away, expected, weight * (_UNCUT if uncut else 1))
+            clarity = weight * (_UNCUT if uncut else 1)
+            clarity = min(clarity, _UNBROKEN) if watch.unbroken else clarity
+            who, odds = self._memory.recall(seen, away, expected, clarity)
             watch.trusted = odds >= 0
         if who and odds >= 0:
             watch.who = who

@@ -31,10 +31,13 @@ class Watch:
     """Who it was before that."""
     trusted: bool = False
     """Whether `who` rests on the benefit of the doubt, and awaits a better look."""
+    unbroken: bool = False
+    """Whether the question was reopened though the tracker saw nothing sudden."""
     doubts: int = 0
     """Looks in a row that did not fit `who`."""
     next_look: float = -math.inf
     _disturbed: bool = False
+    _cut: bool = False
     _usually_alike: float = 1.0
     _view: complex = 0j
     _detail: Floats | None = None
@@ -42,6 +45,7 @@ class Watch:
     def follow(self, time: float, face: Sighting) -> None:
         """Take the next frame, and reopen the question if this may be someone else now."""
         self._disturbed |= face.sudden
+        self._cut |= face.sudden
         if face.crop is None:
             return
         if face.weight >= CLEAR:
@@ -56,7 +60,7 @@ class Watch:
         """Let go of `who`."""
         if self.who:
             self.who, self.former, self.open_since = None, self.who, time
-            self.trusted, self.doubts = False, 0
+            self.trusted, self.doubts, self.unbroken = False, 0, not self._cut
 
     def has_lasted(self, time: float) -> bool:
         """Whether this track has been on one person for a while."""
@@ -75,4 +79,4 @@ class Watch:
         """Note a look. The older a track, the longer until the next, unless there are doubts."""
         wait = min(max(2 * (time - self.born), _SHORTEST_WAIT), _LONGEST_WAIT)
         self._view, self.next_look = view, time + wait * (not self.doubts)
-        self._disturbed = False
+        self._disturbed = self._cut = False

@@ -19,6 +19,7 @@ VIDEO_SUFFIXES = {
     ".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".flv", ".gif", ".mpg", ".mpeg", ".wmv",
     ".ts", ".mts", ".ogv", ".3gp", ".y4m",
 }  # fmt: skip
+_set_log_level = getattr(cv2.utils, "logging", cv2).setLogLevel  # It moved after OpenCV 4.11.
 _TIMEOUT_MS = 5000
 _MOST_DAMAGED = 1000
 _TEXT_CODEC = int.from_bytes(b"ansi", "little")  # FFmpeg plays any text file as ANSI art.
@@ -45,7 +46,7 @@ class Video(Recording):
         self.live = self.webcam or (isinstance(source, str) and self.count is None)
 
     def _open(self) -> cv2.VideoCapture:
-        level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        level = _set_log_level(0)
         if self.webcam:
             capture = cv2.VideoCapture(
                 self.source if isinstance(self.source, int) else str(self.source)
@@ -59,7 +60,7 @@ class Video(Recording):
             limits += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, _TIMEOUT_MS]
             capture = cv2.VideoCapture(self.source, cv2.CAP_FFMPEG, limits)
             cause = "no video stream answers there"
-        cv2.utils.logging.setLogLevel(level)
+        _set_log_level(level)
         if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_CODEC:
             raise InputError(f"cannot open {self.name}: {cause}")
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)

@@ -36,7 +36,7 @@ class Placement(NamedTuple):
             track.presence
             * (not track.hidden)
             * (0.15 * ramp(away, 40, 15) + 0.85 * ramp(away, 72, 45))
-            * (0.75 + 0.25 * ramp(angles[1], 18, 6))  # From above, lowered eyes look sad.
+            * (0.75 + 0.25 * ramp(angles[1], 18, 8))  # From above, lowered eyes look sad.
             * ramp(track.reading.cover, 0.45, 0.1)
             * ramp(inside, 0.6, 0.85)
             * ramp(scale * FACE_WIDTH, 18, 34)

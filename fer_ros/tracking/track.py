@@ -18,7 +18,9 @@ _READING_RATES = (5.0, 15.0)
 """The network reads a calm face this many times a second, and a changing face that many."""
 _ALIKE = 0.86
 """A patch that correlates less than this with the last one has jumped, or is something else."""
-_MATCHED, _GLIMPSED = 0.7, 0.6
+_MATCHED = 0.7
+_GLIMPSED = (0.6, 0.25)
+"""How alike a side of the patch must stay for a face to count as hidden: at first, and later."""
 _HIDDEN_SECONDS = 0.4
 _LONGEST_STEP = 0.15
 """After more seconds than this, the last frame says too little of the next."""
@@ -70,8 +72,9 @@ class Track:
             self._step(frame, reader, expected, likeness)
         elif not self._find_again(frame, reader, expected):
             # While a side of the head still shows, something is passing in front: wait a moment.
-            self.hidden, self.sudden, rim = True, False, look.rim_likeness(self.look)
-            self.presence *= math.exp(-frame.seconds / _HIDDEN_SECONDS) * (rim > _GLIMPSED)
+            glimpsed = look.rim_likeness(self.look) > _GLIMPSED[self.hidden]
+            self.hidden, self.sudden = True, False
+            self.presence *= math.exp(-frame.seconds / _HIDDEN_SECONDS) * glimpsed
         if self.sudden or self.hidden:
             self.calm_since = frame.time
         speed = (self.state - last) * _MOMENTUM * (smooth / frame.seconds)

@@ -6,6 +6,7 @@ from fer_ros.errors import InputError
 from fer_ros.people import memory
 from fer_ros.people.features import _histograms
 from fer_ros.people.store import People
+from fer_ros.recordings import open_recording
 from fer_ros.recordings.pictures import read_picture
 from fer_ros.simulation import Act, Conversation
 
@@ -140,3 +141,9 @@ def test_gradient_histograms_match_a_plain_reference():
     turns = abs((angles[..., None] * 6 / np.pi - np.arange(12) + 6) % 12 - 6)
     wanted = np.einsum("iy,jx,yx,yxk->ijk", tents(24), tents(16), strengths, (1 - turns).clip(0))
     assert _histograms(strengths, angles) == pytest.approx(wanted / 64, abs=1e-4)
+
+
+def test_a_sudden_grimace_is_the_same_person(data):
+    pipeline, frames = Pipeline(), list(open_recording(data / "cremad/1001_DFA_FEA_XX.flv"))
+    ids = [face.face_id for frame in frames for face in pipeline.process(frame.image, frame.stamp)]
+    assert ids == ids[:1] * len(frames)

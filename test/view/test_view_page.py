@@ -102,5 +102,5 @@ def test_another_website_can_neither_read_nor_frame_it(browser, view, other_site
 
 def test_a_rebound_name_is_refused(browser, view):
     browser.get(view.url.replace("127.0.0.1", "other.test") + "state")
-    assert "403" in browser.page_source
+    WebDriverWait(browser, 30).until(lambda _: "403" in browser.page_source)
     assert not view.watched
