@@ -60,7 +60,8 @@ class Watch:
         """Let go of `who`."""
         if self.who:
             self.who, self.former, self.open_since = None, self.who, time
-            self.trusted, self.doubts, self.unbroken = False, 0, not self._cut
+            self.unbroken = not self._cut and (self.unbroken or not self.trusted)
+            self.trusted, self.doubts = False, 0
 
     def has_lasted(self, time: float) -> bool:
         """Whether this track has been on one person for a while."""
