@@ -4,14 +4,15 @@ import math
 
 import numpy as np
 
-from fer_ros.results import Floats
-from fer_ros.scales import ramp, softmax
+from fer_ros.results import EXPRESSIONS, Floats
+from fer_ros.scales import ramp
 
 _MEMORY = 240.0
 """Seconds of watching after which a moment counts 1/e."""
-_SETTLING = 3.0
-_VARIETY = (0.52, 0.59)
-"""The share of the classes that must be clearly seen for adapting to begin, and to be complete."""
+_ACQUAINTED = (40.0, 55.0)
+"""The seconds of watching at which adapting begins, and is complete."""
+_VARIETY = (0.53, 0.6)
+"""Likewise, the share of the classes that the person must have shown."""
 _MOST_NEUTRAL = 0.2
 
 
@@ -27,24 +28,21 @@ class Adaptation:
         self._usual, self._neutral = usual, neutral
         self._sums = np.zeros((len(usual), len(usual)))
         self._seconds = np.full(len(usual), 1e-9)
-        self._sure_seconds = self._seconds.copy()
 
     def add(self, logits: Floats, seconds: float) -> None:
         """Note that the face gave these logits, before adapting, for so long."""
         kept, best = math.exp(-seconds / _MEMORY), logits.argmax()
         self._sums *= kept
         self._seconds = self._seconds * kept + 1e-12
-        self._sure_seconds = self._sure_seconds * kept + 1e-12
-        self._sure_seconds[best] += seconds * softmax(logits)[best] ** 2
         self._sums[best] += (logits - logits.mean()) * seconds
         self._seconds[best] += seconds
 
     def lean(self) -> Floats | float:
         """What to take off this person's logits."""
         total = self._seconds.sum()
-        shares, sure = self._seconds / total, self._sure_seconds / self._sure_seconds.sum()
-        classes_seen = math.exp(-sure @ np.log(sure)) if total > _SETTLING else 0.0
-        trust = ramp(classes_seen / max(len(shares), 7), *_VARIETY) * total / (total + _SETTLING)
+        shares = self._seconds / total
+        variety = math.exp(-shares @ np.log(shares)) / max(len(shares), len(EXPRESSIONS))
+        trust = ramp(variety, *_VARIETY) * ramp(total, *_ACQUAINTED)
         if not trust:
             return 0.0
         if self._neutral is not None:
