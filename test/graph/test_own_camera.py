@@ -17,10 +17,11 @@ from rclpy.node import Node
 from rclpy.qos import ReliabilityPolicy
 from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+from sensor_msgs.msg import CompressedImage, Image
 
 from fer_ros.nodes.base.messages import image_from_ros
 from fer_ros.recordings import Frame
+from fer_ros.recordings.bag import Bag
 from fer_ros.recordings.bag_writer import BagWriter
 from fer_ros.recordings.messages import seconds
 
@@ -39,22 +40,22 @@ def test_the_demo_needs_no_home_and_no_model_and_ends_by_itself(probe):
     assert "fer-ros run" in demo.log
 
 
-def test_a_video_is_played_once_on_time_and_then_the_graph_ends(probe, clip):
-    infos = probe.listen(CameraInfo, "/once/camera_info")
-    with Graph.run(probe, "once", clip) as graph:
-        graph.wait_for_start(lambda: infos)
-        began = time.monotonic()
-        probe.until(lambda: graph.poll() is not None and not graph.open_episodes())
-        assert graph.finish() == 0
-        assert not graph.processes()
-    assert time.monotonic() - began > 1.9
-    assert len(infos) == 30
-    assert np.median(np.diff([seconds(i.header.stamp) for i in infos])) == pytest.approx(
-        1 / 15, 0.01
-    )
-    assert graph.sees_pair()
-    assert graph.poses[-1].header.frame_id == "once_camera"
-    assert "no images" not in graph.log
+def test_a_video_is_played_once_on_time_and_then_the_graph_ends(probe, clip, tmp_path):
+    # The graph waits for its recorder. A probe might be found only after the clip has begun.
+    with Program(*FER_ROS, "run", clip, "--namespace", "once", "--record", tmp_path / "bag") as run:
+        assert run.finish() == 0
+        assert not run.processes()
+    bag = Bag(tmp_path / "bag")
+    sent = list(bag.records(["/once/camera_info"]))
+    stamps = [seconds(bag.decode(record).header.stamp) for record in sent]
+    assert len(sent) == 30
+    assert np.median(np.diff(stamps)) == pytest.approx(1 / 15, 0.01)
+    assert all(record.time / 1e9 > stamp - 0.01 for record, stamp in zip(sent, stamps, strict=True))
+    *_, heads = map(bag.decode, bag.records(["/once/head_poses"]))
+    assert (len(heads.poses), heads.header.frame_id) == (2, "once_camera")
+    started = [bag.decode(record).started for record in bag.records(["/once/emotion_events"])]
+    assert started.count(True) == started.count(False) > 0
+    assert "no images" not in run.log
 
 
 @pytest.fixture(scope="class")
