@@ -11,8 +11,7 @@ import numpy as np
 from benchmarks.landmarks import landmark_error, portrait_pairs
 from benchmarks.timing import FPS, cost, cpu_ms, farneback, table
 from fer_ros import Pipeline, sift_flow
-from fer_ros.expression.lbp import lbp
-from fer_ros.expression.lpq import lpq
+from fer_ros.expression.descriptors import histograms
 from fer_ros.parameters import Parameters
 from fer_ros.results import Image
 from fer_ros.simulation import Conversation
@@ -48,12 +47,9 @@ def _costs(a: Image, b: Image) -> Iterator[list[object]]:
     ms = cpu_ms(lambda: pipeline.registration.process(*next(stream)))
     yield ["One registration in a stream, with its window", *cost(ms), 0.27]
 
-    for name, describe in (("LBP", lbp), ("LPQ", lpq)):
-        yield [
-            f"{name} of an avatar, 6×6 blocks",
-            *cost(cpu_ms(partial(describe, crops[0].image, 6))),
-            "",
-        ]
+    for name in ("lbp", "lpq"):
+        ms = cpu_ms(partial(histograms, name, crops[0].image))
+        yield [f"{name.upper()} of an avatar", *cost(ms), ""]
     for particles, target in ((Parameters().particles, ""), (1500, 0.15)):
         yield [
             f"One filter step with refinement, {particles} particles",
