@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from benchmarks.accuracy.tracking import held
+from benchmarks.accuracy.tracking import held, stream
+from benchmarks.timing import four_people
 from fer_ros import Pipeline
 from fer_ros.evaluation.evaluate import evaluate
 from fer_ros.recordings.labels import read_labels
@@ -21,6 +22,12 @@ def test_the_four_person_clip(data, detector):
     assert summary["tracking"]["coverage"]["value"] > 0.96
     assert summary["tracking"]["id_switches"] == 0
     assert summary["pose"]["near_frontal"]["error_deg"]["yaw"]["value"] < 5
+
+
+def test_people_who_plainly_talk_are_neutral_or_happy(data):
+    results = stream(Pipeline(), four_people(data))
+    labels = [face.expression for faces in results for face in faces]
+    assert np.isin(labels, ["neutral", "happy"]).mean() > 0.95
 
 
 def test_londons_smiles_from_the_front_and_aside(data):
