@@ -139,33 +139,11 @@ class Program(subprocess.Popen):
         print(self.log)
 
 
-class Graph(Program):
-    """A running graph, and all that it has said."""
+class Answers:
+    """What a graph has said, oldest first, whether heard live or read from its bag."""
 
-    def __init__(self, probe, namespace, *command, env=None):
-        self.probe, self.namespace = probe, f"/{namespace}"
-        self.poses = probe.listen(HeadPoseArray, f"/{namespace}/head_poses")
-        self.emotions = probe.listen(EmotionArray, f"/{namespace}/emotions")
-        self.events = probe.listen(EmotionEvent, f"/{namespace}/emotion_events")
-        super().__init__(*command, env=env)
-
-    @classmethod
-    def run(cls, probe, namespace, *arguments, env=None):
-        return cls(probe, namespace, *FER_ROS, "run", "--namespace", namespace, *arguments, env=env)
-
-    def wait_for_start(self, condition):
-        self.probe.until(lambda: self.poll() is not None or condition(), patience=START_PATIENCE)
-        assert condition(), self.log
-
-    def wait_until_ready(self):
-        inside = Node("inside", namespace=self.namespace, context=self.probe.context)
-        self.wait_for_start(lambda: stages_ready(inside))
-        inside.destroy_node()
-
-    def node(self, name):
-        """A node's process, or None while it is down."""
-        named = (p for p in self.processes() if name in map(os.path.basename, p.cmdline()))
-        return next(named, None)
+    def __init__(self, poses, emotions, events):
+        self.poses, self.emotions, self.events = poses, emotions, events
 
     def people(self):
         """The heads of the last answer, from left to right."""
@@ -195,6 +173,38 @@ class Graph(Program):
     def open_episodes(self):
         started = {event.episode_id for event in self.events if event.started}
         return started - {event.episode_id for event in self.events if not event.started}
+
+
+class Graph(Program, Answers):
+    """A running graph, and all that it has said."""
+
+    def __init__(self, probe, namespace, *command, env=None):
+        self.probe, self.namespace = probe, f"/{namespace}"
+        Answers.__init__(
+            self,
+            probe.listen(HeadPoseArray, f"/{namespace}/head_poses"),
+            probe.listen(EmotionArray, f"/{namespace}/emotions"),
+            probe.listen(EmotionEvent, f"/{namespace}/emotion_events"),
+        )
+        Program.__init__(self, *command, env=env)
+
+    @classmethod
+    def run(cls, probe, namespace, *arguments, env=None):
+        return cls(probe, namespace, *FER_ROS, "run", "--namespace", namespace, *arguments, env=env)
+
+    def wait_for_start(self, condition):
+        self.probe.until(lambda: self.poll() is not None or condition(), patience=START_PATIENCE)
+        assert condition(), self.log
+
+    def wait_until_ready(self):
+        inside = Node("inside", namespace=self.namespace, context=self.probe.context)
+        self.wait_for_start(lambda: stages_ready(inside))
+        inside.destroy_node()
+
+    def node(self, name):
+        """A node's process, or None while it is down."""
+        named = (p for p in self.processes() if name in map(os.path.basename, p.cmdline()))
+        return next(named, None)
 
 
 class FakeCamera:

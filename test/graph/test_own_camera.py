@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import cv2
 import numpy as np
 import pytest
-from harness import FER_ROS, Graph, Program, scene
+from harness import FER_ROS, Answers, Graph, Program, scene
 from rcl_interfaces.srv import GetParameters
 from rclpy.node import Node
 from rclpy.qos import ReliabilityPolicy
@@ -51,9 +51,12 @@ def test_a_video_is_played_once_on_time_and_then_the_graph_ends(probe, clip, tmp
     assert len(sent) == 30
     assert np.median(np.diff(stamps)) == pytest.approx(1 / 15, 0.01)
     assert all(record.time / 1e9 > stamp - 0.01 for record, stamp in zip(sent, stamps, strict=True))
-    *_, heads = map(bag.decode, bag.records(["/once/head_poses"]))
-    assert (len(heads.poses), heads.header.frame_id) == (2, "once_camera")
-    started = [bag.decode(record).started for record in bag.records(["/once/emotion_events"])]
+    topics = ("/once/head_poses", "/once/emotions", "/once/emotion_events")
+    answers = Answers(*(list(map(bag.decode, bag.records([topic]))) for topic in topics))
+    assert answers.sees_pair()
+    assert answers.poses[-1].header.frame_id == "once_camera"
+    assert not answers.open_episodes()
+    started = [event.started for event in answers.events]
     assert started.count(True) == started.count(False) > 0
     assert "no images" not in run.log
 
